@@ -1,0 +1,34 @@
+package io.fabrictwin.app.config;
+
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.telemetry.Scope;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The config file. Each part reads its own keys, and holds its own defaults. */
+public record Config(String fabric, FabricSettings settings) {
+
+    public static Config load(Path file, Map<String, String> environment) {
+        return read(YamlFile.read(file, environment));
+    }
+
+    public static Config defaults() {
+        return read(YamlFile.parse("the default config", ""));
+    }
+
+    private static Config read(YamlSection root) {
+        Config config = new Config(fabricName(root), FabricSettings.read(root));
+        root.rejectUnknownKeys();
+        return config;
+    }
+
+    private static String fabricName(YamlSection root) {
+        String name = root.text("fabric", Scope.DEFAULT_FABRIC);
+        if (!name.matches("[\\w.-]{1,64}")) {
+            throw root.error("fabric", "a fabric's name is 1 to 64 letters, digits, dots, dashes or underscores");
+        }
+        return name;
+    }
+}

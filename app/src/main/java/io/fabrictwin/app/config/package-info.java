@@ -1,0 +1,5 @@
+/** The config file. */
+@NullMarked
+package io.fabrictwin.app.config;
+
+import org.jspecify.annotations.NullMarked;

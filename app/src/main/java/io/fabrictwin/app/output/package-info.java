@@ -1,0 +1,5 @@
+/** Results as people and programs read them. */
+@NullMarked
+package io.fabrictwin.app.output;
+
+import org.jspecify.annotations.NullMarked;

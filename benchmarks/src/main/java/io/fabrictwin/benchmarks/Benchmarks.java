@@ -1,0 +1,28 @@
+package io.fabrictwin.benchmarks;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** Runs {@code fabric-twin benchmark}: each subcommand measures one thing and prints its figures. */
+@Command(
+        name = "fabric-twin benchmark",
+        description = "Measures speed and accuracy.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        subcommands = {
+            // Accuracy
+
+            // The emulator
+
+            // The pipeline
+        })
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Benchmarks())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
+    }
+}

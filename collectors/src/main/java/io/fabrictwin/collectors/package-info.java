@@ -1,0 +1,5 @@
+/** Turns what devices and other tools say into canonical frames. */
+@NullMarked
+package io.fabrictwin.collectors;
+
+import org.jspecify.annotations.NullMarked;

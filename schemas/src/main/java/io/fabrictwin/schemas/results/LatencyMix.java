@@ -1,0 +1,84 @@
+package io.fabrictwin.schemas.results;
+
+import io.fabrictwin.schemas.wire.results.Basis;
+import io.fabrictwin.schemas.wire.results.Estimate;
+import io.fabrictwin.schemas.wire.results.LatencyHistogram;
+import io.fabrictwin.schemas.wire.results.LatencyWindow;
+
+/**
+ * Mixes the latency distributions of many windows or leaves, weighted by packets, and reads quantiles from the mix.
+ * Percentiles cannot be averaged; histograms can be added. Not thread-safe.
+ */
+public final class LatencyMix {
+    /** A mix has a value only where the windows that have one hold this share of its packets. */
+    private static final double KNOWN_SHARE = 0.9;
+
+    private final double[] value = new double[LatencyBuckets.COUNT];
+    private final double[] low = new double[LatencyBuckets.COUNT];
+    private final double[] high = new double[LatencyBuckets.COUNT];
+
+    public void add(LatencyWindow window) {
+        add(window.getValue(), value);
+        add(window.getLow(), low);
+        add(window.getHigh(), high);
+    }
+
+    /** With no packets seen, the estimate has no value and no upper bound. */
+    public Estimate quantile(double q) {
+        double packets = total(low);
+        if (packets <= 0) {
+            return Estimates.band(0, Double.POSITIVE_INFINITY, Basis.INFERRED);
+        }
+        double best = total(value) >= KNOWN_SHARE * packets ? quantile(value, q) : Double.NaN;
+        return Estimates.of(best, quantile(low, q), quantile(high, q), Basis.INFERRED);
+    }
+
+    /** The mix as a window with its histograms and quantiles set. */
+    public LatencyWindow.Builder toWindow() {
+        return LatencyWindow.newBuilder()
+                .setValue(sparse(value))
+                .setLow(sparse(low))
+                .setHigh(sparse(high))
+                .setP50Ns(quantile(0.5))
+                .setP99Ns(quantile(0.99))
+                .setP999Ns(quantile(0.999));
+    }
+
+    /** Packets by bucket, as a message. */
+    public static LatencyHistogram sparse(double[] packets) {
+        LatencyHistogram.Builder histogram = LatencyHistogram.newBuilder();
+        for (int bucket = 0; bucket < packets.length; bucket++) {
+            if (packets[bucket] > 0) {
+                histogram.addBuckets(bucket).addPackets(packets[bucket]);
+            }
+        }
+        return histogram.build();
+    }
+
+    /** A quantile of packets by bucket, in nanoseconds; NaN where there are none. */
+    public static double quantile(double[] packets, double q) {
+        double wanted = q * total(packets);
+        double position = Double.NaN;
+        for (int bucket = 0; bucket < packets.length && wanted > 0; bucket++) {
+            if (packets[bucket] > 0) {
+                position = bucket + Math.min(1, wanted / packets[bucket]);
+                wanted -= packets[bucket];
+            }
+        }
+        return LatencyBuckets.latencyNs(position);
+    }
+
+    private static void add(LatencyHistogram histogram, double[] into) {
+        for (int i = 0; i < histogram.getBucketsCount(); i++) {
+            into[histogram.getBuckets(i)] += histogram.getPackets(i);
+        }
+    }
+
+    private static double total(double[] packets) {
+        double total = 0;
+        for (double count : packets) {
+            total += count;
+        }
+        return total;
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs the twin on Kafka Streams, and stores its results in ClickHouse. */
+@NullMarked
+package io.fabrictwin.analytics;
+
+import org.jspecify.annotations.NullMarked;
