@@ -1,5 +1,6 @@
 package io.fabrictwin.app.config;
 
+import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.input.YamlSection;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The config file. Each part reads its own keys, and holds its own defaults. */
-public record Config(String fabric, FabricSettings settings) {
+public record Config(String fabric, FabricSettings settings, CollectorSettings collector) {
 
     public static Config load(Path file, Map<String, String> environment) {
         return read(YamlFile.read(file, environment));
@@ -19,7 +20,7 @@ public record Config(String fabric, FabricSettings settings) {
     }
 
     private static Config read(YamlSection root) {
-        Config config = new Config(fabricName(root), FabricSettings.read(root));
+        Config config = new Config(fabricName(root), FabricSettings.read(root), CollectorSettings.read(root));
         root.rejectUnknownKeys();
         return config;
     }

@@ -1,0 +1,67 @@
+package io.fabrictwin.collectors.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.telemetry.Tick;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a collector collects, and how often.
+ *
+ * @param name unique among a fabric's collectors, and the same after a restart
+ * @param interval the sample period, which is also the length of a window
+ * @param shard which of the {@code shards} collectors this is, from 0
+ * @param targets those of the config itself, of all shards
+ */
+public record CollectorSettings(
+        String name,
+        Duration interval,
+        int shard,
+        int shards,
+        List<Target> targets,
+        @Nullable TargetsFile targetsFile) {
+    private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration MAX_INTERVAL = Duration.ofHours(1);
+    private static final int MAX_SHARDS = 1024;
+
+    public CollectorSettings {
+        targets = List.copyOf(targets);
+    }
+
+    /** Reads {@code sample-interval}, {@code collector}, {@code targets}, {@code targets-file} and targets' defaults. */
+    public static CollectorSettings read(YamlSection root) {
+        Duration interval = root.duration("sample-interval", DEFAULT_INTERVAL);
+        if (interval.toNanos() < Tick.MIN_WINDOW_NS || interval.compareTo(MAX_INTERVAL) > 0) {
+            throw root.error("sample-interval", "must be between 100ms and 1h");
+        }
+        YamlSection collector = root.section("collector");
+        int shards = (int) collector.integer("shards", 1, 1, MAX_SHARDS);
+        int shard = (int) collector.integer("shard", 0, 0, shards - 1);
+        TargetReader reader = new TargetReader(root);
+        Path file = root.path("targets-file");
+        return new CollectorSettings(
+                collector.text("name", "collector-" + shard),
+                interval,
+                shard,
+                shards,
+                reader.read(root.section("targets")),
+                file == null ? null : new TargetsFile(file, reader));
+    }
+
+    /** Whether there is anything to collect from, now or later. */
+    public boolean hasTargets() {
+        return !targets.isEmpty() || targetsFile != null;
+    }
+
+    /** Whether a target falls to this shard. It depends on the name alone, so no target moves when another is added. */
+    boolean owns(Target target) {
+        CRC32C hash = new CRC32C();
+        hash.update(target.name().getBytes(UTF_8));
+        return hash.getValue() % shards == shard;
+    }
+}

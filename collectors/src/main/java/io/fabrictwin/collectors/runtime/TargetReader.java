@@ -1,0 +1,33 @@
+package io.fabrictwin.collectors.runtime;
+
+import io.fabrictwin.collectors.session.Source;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.input.YamlSection;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads targets, from the config or from the targets file. */
+final class TargetReader {
+    private static final int MAX_NAME_CHARS = 253;
+
+    /** Reads the keys at the top of the config that all targets inherit. */
+    TargetReader(YamlSection root) {}
+
+    /** Reads a mapping of names to targets. */
+    List<Target> read(YamlSection targets) {
+        return targets.keys().stream().map(name -> read(targets, name)).toList();
+    }
+
+    private Target read(YamlSection targets, String name) {
+        if (name.isBlank()
+                || name.length() > MAX_NAME_CHARS
+                || name.contains("|")
+                || !Text.printable(name).equals(name)) {
+            throw targets.error(name, "a target's name is 1 to 253 printable characters, without '|'");
+        }
+        YamlSection target = targets.section(name);
+        List<Source> sources = new ArrayList<>();
+        target.has("address");
+        return new Target(name, sources);
+    }
+}
