@@ -17,6 +17,10 @@ public final class TelemetryCodec {
     private TelemetryCodec() {}
 
     public static byte[] encode(Scope scope, Telemetry telemetry) {
+        return toMessage(scope, telemetry).toByteArray();
+    }
+
+    public static TelemetryRecord toMessage(Scope scope, Telemetry telemetry) {
         TelemetryRecord.Builder record = TelemetryRecord.newBuilder()
                 .setVersion(VERSION)
                 .setFabric(scope.fabric())
@@ -32,19 +36,27 @@ public final class TelemetryCodec {
         } else {
             record.setStatus(encode((TargetStatus) telemetry));
         }
-        return record.build().toByteArray();
+        return record.build();
     }
 
     /** Throws {@link BadInputException} for bytes that are not a record of a known version. */
     public static Scoped decode(byte[] bytes) {
         try {
-            TelemetryRecord record = TelemetryRecord.parseFrom(bytes);
+            return fromMessage(TelemetryRecord.parseFrom(bytes));
+        } catch (InvalidProtocolBufferException e) {
+            throw new BadInputException("damaged telemetry record: " + e.getMessage(), e);
+        }
+    }
+
+    /** Throws as {@link #decode} does. */
+    public static Scoped fromMessage(TelemetryRecord record) {
+        try {
             if (record.getVersion() != VERSION) {
                 throw new BadInputException("telemetry record of format version " + record.getVersion()
                         + ", but this release reads version " + VERSION + ": upgrade Fabric Twin");
             }
             return new Scoped(new Scope(record.getFabric(), record.getRun()), body(record));
-        } catch (InvalidProtocolBufferException | IllegalArgumentException | IndexOutOfBoundsException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new BadInputException("damaged telemetry record: " + e.getMessage(), e);
         }
     }

@@ -1,5 +1,6 @@
 package io.fabrictwin.schemas.telemetry;
 
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -18,6 +19,11 @@ public interface TelemetrySource extends Closeable {
      */
     @Nullable
     Telemetry next() throws IOException;
+
+    /** The settings that the source carries with it, as a recording does. They apply where no config is given. */
+    default @Nullable FabricSettings settings() {
+        return null;
+    }
 
     /** How much has been read, from 0 to 1, or NaN where that is not known. */
     default double progress() {
