@@ -1,5 +1,6 @@
 package io.fabrictwin.app.config;
 
+import io.fabrictwin.analytics.kafka.KafkaSettings;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.YamlFile;
@@ -9,7 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The config file. Each part reads its own keys, and holds its own defaults. */
-public record Config(String fabric, FabricSettings settings, CollectorSettings collector) {
+public record Config(String fabric, FabricSettings settings, CollectorSettings collector, KafkaSettings kafka) {
 
     public static Config load(Path file, Map<String, String> environment) {
         return read(YamlFile.read(file, environment));
@@ -20,7 +21,8 @@ public record Config(String fabric, FabricSettings settings, CollectorSettings c
     }
 
     private static Config read(YamlSection root) {
-        Config config = new Config(fabricName(root), FabricSettings.read(root), CollectorSettings.read(root));
+        Config config = new Config(
+                fabricName(root), FabricSettings.read(root), CollectorSettings.read(root), KafkaSettings.read(root));
         root.rejectUnknownKeys();
         return config;
     }

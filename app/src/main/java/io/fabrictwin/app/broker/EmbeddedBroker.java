@@ -1,0 +1,147 @@
+package io.fabrictwin.app.broker;
+
+import io.fabrictwin.analytics.kafka.KafkaFailure;
+import io.fabrictwin.schemas.input.UnavailableException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/** One KRaft node, both broker and controller, that listens on loopback. */
+public final class EmbeddedBroker implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+
+    private final KafkaRaftServer server;
+    private final int port;
+
+    private EmbeddedBroker(KafkaRaftServer server, int port) {
+        this.server = server;
+        this.port = port;
+    }
+
+    /** Starts on a free port, with its log in the directory, which is made and formatted if it must be. */
+    public static EmbeddedBroker start(Path directory) {
+        return start(directory, 0, Map.of());
+    }
+
+    /**
+     * Starts on the given port, or on a free one for 0.
+     *
+     * @param overrides broker properties. The listener that clients use is named {@code CLIENTS}
+     */
+    public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) {
+        KafkaRaftServer server = null;
+        try {
+            String logDirectory =
+                    Files.createDirectories(directory).toAbsolutePath().toString();
+            if (logDirectory.contains(",")) {
+                throw new IOException("Kafka cannot keep its log under a path with a comma");
+            }
+            if (!Files.exists(directory.resolve("meta.properties"))) {
+                format(logDirectory);
+            }
+            Ports ports = Ports.free(port);
+            Properties properties = properties(logDirectory, ports);
+            properties.putAll(overrides);
+            server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
+            server.startup();
+            return new EmbeddedBroker(server, ports.clients());
+        } catch (Exception e) {
+            if (server != null) {
+                server.shutdown();
+            }
+            throw new UnavailableException(
+                    "the Kafka broker in " + directory + " cannot start: " + KafkaFailure.reason(e), e);
+        }
+    }
+
+    public String address() {
+        return HOST + ":" + port;
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+
+    private static void format(String logDirectory) throws Exception {
+        new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
+                .setNodeId(1)
+                .setClusterId(Uuid.randomUuid().toString())
+                .setDirectories(List.of(logDirectory))
+                .setMetadataLogDirectory(logDirectory)
+                .setControllerListenerName("CONTROLLER")
+                .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                .run();
+    }
+
+    private static Properties properties(String logDirectory, Ports ports) {
+        String clients = "CLIENTS://" + HOST + ":" + ports.clients();
+        String controller = HOST + ":" + ports.controller();
+        Properties broker = new Properties();
+        broker.put("process.roles", "broker,controller");
+        broker.put("node.id", "1");
+        broker.put("log.dirs", logDirectory);
+        broker.put("listeners", clients + ",CONTROLLER://" + controller);
+        broker.put("advertised.listeners", clients);
+        broker.put("inter.broker.listener.name", "CLIENTS");
+        broker.put("controller.listener.names", "CONTROLLER");
+        broker.put("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT");
+        broker.put("controller.quorum.voters", "1@" + controller);
+        broker.put("auto.create.topics.enable", "false");
+
+        // One node holds one copy of everything.
+        broker.put("offsets.topic.replication.factor", "1");
+        broker.put("offsets.topic.num.partitions", "1");
+        broker.put("transaction.state.log.replication.factor", "1");
+        broker.put("transaction.state.log.min.isr", "1");
+        broker.put("transaction.state.log.num.partitions", "1");
+        broker.put("share.coordinator.state.topic.replication.factor", "1");
+        broker.put("share.coordinator.state.topic.min.isr", "1");
+
+        // A data directory may lie unused for long. Offsets that expired would have its log stored again.
+        broker.put("offsets.retention.minutes", Integer.toString(10 * 365 * 24 * 60));
+
+        // Nobody else will join, so nothing waits for them.
+        broker.put("group.initial.rebalance.delay.ms", "0");
+        broker.put("broker.heartbeat.interval.ms", "500");
+        broker.put("broker.session.timeout.ms", "6000");
+        broker.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
+        broker.put("controlled.shutdown.enable", "false");
+
+        // A small share of the process.
+        broker.put("num.network.threads", "2");
+        broker.put("num.io.threads", "2");
+        broker.put("background.threads", "2");
+        broker.put("group.coordinator.threads", "1");
+        broker.put("log.cleaner.dedupe.buffer.size", Integer.toString(8 << 20));
+        broker.put("log.index.size.max.bytes", Integer.toString(1 << 20));
+        broker.put("metric.reporters", "");
+        return broker;
+    }
+
+    private record Ports(int clients, int controller) {
+        static Ports free(int wanted) throws IOException {
+            InetAddress host = InetAddress.getAllByName(HOST)[0];
+            try (ServerSocket clients = new ServerSocket(wanted, 1, host);
+                    ServerSocket controller = new ServerSocket(0, 1, host)) {
+                return new Ports(clients.getLocalPort(), controller.getLocalPort());
+            }
+        }
+    }
+}

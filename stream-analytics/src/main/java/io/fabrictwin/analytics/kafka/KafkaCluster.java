@@ -1,0 +1,270 @@
+package io.fabrictwin.analytics.kafka;
+
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.topics.Topic;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** A Kafka cluster that holds the pipeline's topics. Thread-safe. */
+public final class KafkaCluster implements AutoCloseable {
+    /** The largest record on any topic. */
+    public static final int MAX_RECORD_BYTES = 16 << 20;
+
+    private static final int ANSWER_MS = 15_000;
+    private static final int DEAD_LETTER_DAYS = 14;
+
+    private final KafkaConnection connection;
+    private final KafkaSettings settings;
+    private final Admin admin;
+    private final Map<String, TopicDescription> topics = new HashMap<>();
+
+    private KafkaCluster(KafkaConnection connection, KafkaSettings settings, Admin admin) {
+        this.connection = connection;
+        this.settings = settings;
+        this.admin = admin;
+    }
+
+    /** Connects, and creates the topics that are missing. */
+    public static KafkaCluster open(KafkaConnection connection, KafkaSettings settings) {
+        Map<String, Object> properties = connection.clientProperties();
+        int answerMs = settings.connection() == null ? 4 * ANSWER_MS : ANSWER_MS;
+        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, answerMs);
+        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, answerMs);
+        KafkaCluster cluster;
+        try {
+            cluster = new KafkaCluster(connection, settings, Admin.create(properties));
+        } catch (KafkaException e) {
+            throw KafkaFailure.explain(connection.address(), e);
+        }
+        try {
+            cluster.createTopics();
+            return cluster;
+        } catch (RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    public KafkaSettings settings() {
+        return settings;
+    }
+
+    public String address() {
+        return connection.address();
+    }
+
+    public String name(Topic topic) {
+        return topic.nameUnder(settings.topicPrefix());
+    }
+
+    /** The consumer group of the twin's stages, which is also the id of the Streams application. */
+    public String twinGroup() {
+        return settings.topicPrefix() + ".twin";
+    }
+
+    public String sinkGroup() {
+        return settings.topicPrefix() + ".sink";
+    }
+
+    /** How many partitions each stage has. */
+    public int partitions() {
+        return described(name(Topic.TELEMETRY)).partitions().size();
+    }
+
+    public Map<String, Object> producerProperties() {
+        Map<String, Object> properties = connection.clientProperties();
+        properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);
+        properties.put(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        properties.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
+        properties.put(ProducerConfig.LINGER_MS_CONFIG, 20);
+        return properties;
+    }
+
+    public Map<String, Object> consumerProperties() {
+        Map<String, Object> properties = connection.clientProperties();
+        int sessionMs = (int) settings.takeoverAfter().toMillis();
+        properties.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, sessionMs);
+        properties.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000);
+        properties.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
+        properties.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, 1 << 20);
+        return properties;
+    }
+
+    /**
+     * The offset after the last record of each partition that holds any, counting those of transactions that are still
+     * open.
+     */
+    public Map<TopicPartition, Long> endOffsets(Topic topic) {
+        Map<TopicPartition, Long> ends = offsets(topic, OffsetSpec.latest());
+        offsets(topic, OffsetSpec.earliest()).forEach(ends::remove);
+        return ends;
+    }
+
+    /** The offset that a group will read next, for the partitions that it has begun. */
+    public Map<TopicPartition, Long> committedOffsets(String group) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .forEach((partition, committed) -> {
+                    if (committed != null) {
+                        offsets.put(partition, committed.offset());
+                    }
+                });
+        return offsets;
+    }
+
+    public boolean hasMembers(String group) {
+        return await(admin.describeConsumerGroups(List.of(group))
+                .all()
+                .toCompletionStage()
+                .thenApply(groups -> groups.values().stream()
+                        .anyMatch(found -> !found.members().isEmpty()))
+                .exceptionally(e -> ignore(e, GroupIdNotFoundException.class, false))
+                .toCompletableFuture());
+    }
+
+    /**
+     * Ends the sessions and transactions that a killed process left behind, so that nobody waits for them to time out.
+     * Only for a broker that no other process uses.
+     */
+    public void evictPredecessor() {
+        for (String group : List.of(twinGroup(), sinkGroup())) {
+            if (hasMembers(group)) {
+                await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                        .all());
+            }
+        }
+        ListTransactionsOptions open = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+        List<String> ids = await(admin.listTransactions(open).all()).stream()
+                .map(TransactionListing::transactionalId)
+                .toList();
+        await(admin.fenceProducers(ids).all());
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
+        String name = name(topic);
+        Map<TopicPartition, OffsetSpec> wanted = IntStream.range(
+                        0, described(name).partitions().size())
+                .boxed()
+                .collect(Collectors.toMap(index -> new TopicPartition(name, index), index -> which));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listOffsets(wanted, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
+                        .all())
+                .forEach((partition, info) -> offsets.put(partition, info.offset()));
+        return offsets;
+    }
+
+    private void createTopics() {
+        Set<String> existing = await(admin.listTopics().names());
+        String first = name(Topic.TELEMETRY);
+        int partitions = existing.contains(first)
+                ? describe(first).partitions().size()
+                : Objects.requireNonNullElse(settings.partitions(), settings.connection() == null ? 2 : 6);
+        short replicas =
+                (short) Math.min(3, await(admin.describeCluster().nodes()).size());
+        List<NewTopic> missing = new ArrayList<>();
+        for (Topic topic : Topic.values()) {
+            if (!existing.contains(name(topic))) {
+                missing.add(new NewTopic(name(topic), topic == Topic.DEAD_LETTERS ? 1 : partitions, replicas)
+                        .configs(topicConfig(topic, replicas)));
+            }
+        }
+        // Another process may be making the same topics at this moment.
+        admin.createTopics(missing)
+                .values()
+                .values()
+                .forEach(created -> await(created.toCompletionStage()
+                        .thenApply(unused -> true)
+                        .exceptionally(e -> ignore(e, TopicExistsException.class, false))
+                        .toCompletableFuture()));
+        int wanted = Objects.requireNonNullElse(settings.partitions(), partitions);
+        for (Topic topic : Topic.values()) {
+            TopicDescription found = describe(name(topic));
+            topics.put(found.name(), found);
+            if (topic != Topic.DEAD_LETTERS && found.partitions().size() != wanted) {
+                throw new BadInputException("the topic " + found.name() + " has "
+                        + found.partitions().size()
+                        + " partitions, not " + wanted + ". The twin's state is tied to their number:"
+                        + " to change it, start afresh under another kafka.topic-prefix");
+            }
+        }
+    }
+
+    private Map<String, String> topicConfig(Topic topic, int replicas) {
+        Duration retention = topic == Topic.DEAD_LETTERS ? Duration.ofDays(DEAD_LETTER_DAYS) : settings.retention();
+        return Map.of(
+                TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()),
+                TopicConfig.SEGMENT_MS_CONFIG, Long.toString(retention.toMillis() / 6),
+                TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(256 << 20),
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MAX_RECORD_BYTES),
+                TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= 3 ? "2" : "1",
+                // A recording from years ago must not expire on arrival.
+                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
+    }
+
+    /** A broker learns of a new topic a moment after the controller has made it. */
+    private TopicDescription describe(String topic) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return Objects.requireNonNull(
+                        await(admin.describeTopics(List.of(topic)).allTopicNames())
+                                .get(topic));
+            } catch (RuntimeException e) {
+                if (attempt * 50 > ANSWER_MS || !causedBy(e, UnknownTopicOrPartitionException.class)) {
+                    throw e;
+                }
+                Pause.of(Duration.ofMillis(50));
+            }
+        }
+    }
+
+    private TopicDescription described(String topic) {
+        return Objects.requireNonNull(topics.get(topic), topic);
+    }
+
+    private <T> T await(Future<T> answer) {
+        return KafkaFailure.await(address(), answer);
+    }
+
+    private static <T> T ignore(Throwable failure, Class<? extends Throwable> harmless, T fallback) {
+        if (causedBy(failure, harmless)) {
+            return fallback;
+        }
+        throw new KafkaException(failure);
+    }
+
+    private static boolean causedBy(Throwable failure, Class<? extends Throwable> type) {
+        return type.isInstance(failure) || (failure.getCause() != null && causedBy(failure.getCause(), type));
+    }
+}

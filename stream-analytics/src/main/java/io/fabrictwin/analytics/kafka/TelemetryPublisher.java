@@ -1,0 +1,242 @@
+package io.fabrictwin.analytics.kafka;
+
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.input.UnavailableException;
+import io.fabrictwin.schemas.telemetry.Frame;
+import io.fabrictwin.schemas.telemetry.TargetStatus;
+import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetryCodec;
+import io.fabrictwin.schemas.telemetry.Tick;
+import io.fabrictwin.schemas.topics.Topic;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sends one collector's stream to Kafka, in order: frames and statuses to their device's partition, ticks to all.
+ *
+ * <p>What Kafka has not yet acknowledged is held, however long that takes, up to {@link KafkaSettings#bufferBytes()}.
+ * Past that, new frames are dropped and counted. Ticks have a quarter as much again to themselves, so the twin still
+ * sees the windows that stayed empty, and reports a gap. Thread-safe.
+ */
+public final class TelemetryPublisher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TelemetryPublisher.class);
+    private static final int RECORD_OVERHEAD_BYTES = 200;
+    private static final Duration STALL_LIMIT = Duration.ofMinutes(2);
+    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(10);
+    private static final long ANNOUNCE_EVERY_NS = Duration.ofMinutes(5).toNanos();
+    private static final long WARN_EVERY_NS = Duration.ofMinutes(1).toNanos();
+
+    /** Totals since the start, and what is held now. */
+    public record Counts(long sentRecords, long sentValues, long droppedFrames, long bufferedBytes) {}
+
+    private record Pending(ProducerRecord<byte[], byte[]> record, int values) {
+        long bytes() {
+            return (long) record.value().length + RECORD_OVERHEAD_BYTES;
+        }
+    }
+
+    private final KafkaCluster cluster;
+    private final Flow flow;
+    private final byte[] announcement;
+    private final long limitBytes;
+    private final Producer<byte[], byte[]> producer;
+    private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
+    private final Thread sender = new Thread(this::sendAll, "telemetry-publisher");
+    private final AtomicLong bufferedBytes = new AtomicLong();
+    private final AtomicLong sentRecords = new AtomicLong();
+    private final AtomicLong sentValues = new AtomicLong();
+    private final AtomicLong droppedFrames = new AtomicLong();
+    private final AtomicLong nextAnnouncementNs = new AtomicLong(System.nanoTime());
+    private final AtomicLong nextWarningNs = new AtomicLong(System.nanoTime());
+    private volatile @Nullable Exception refusal;
+
+    private TelemetryPublisher(KafkaCluster cluster, Flow flow, FabricSettings settings) {
+        this.cluster = cluster;
+        this.flow = flow;
+        this.announcement = Envelopes.of(flow)
+                .setSettings(Envelopes.encode(settings))
+                .build()
+                .toByteArray();
+        this.limitBytes = cluster.settings().bufferBytes();
+        Map<String, Object> properties = cluster.producerProperties();
+        properties.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE);
+        properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, (long) Integer.MAX_VALUE);
+        this.producer = new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** The settings travel with the data, so that one pipeline can serve fabrics that it was never told of. */
+    public static TelemetryPublisher start(KafkaCluster cluster, Flow flow, FabricSettings settings) {
+        TelemetryPublisher publisher = new TelemetryPublisher(cluster, flow, settings);
+        publisher.sender.setDaemon(true);
+        publisher.sender.start();
+        return publisher;
+    }
+
+    /** Never blocks. Returns false where the record was dropped. */
+    public boolean offer(Telemetry telemetry) {
+        long roomBytes = telemetry instanceof Tick ? limitBytes + limitBytes / 4 : limitBytes;
+        if (bufferedBytes.get() >= roomBytes) {
+            if (telemetry instanceof Frame) {
+                countDrop("it has not taken the " + limitBytes / 1000 + " kB that kafka.buffer-size holds");
+            }
+            return false;
+        }
+        enqueue(telemetry);
+        return true;
+    }
+
+    /** Waits for room, and never drops. Throws {@link UnavailableException} where Kafka refuses or stays away. */
+    public void put(Telemetry telemetry) {
+        awaitKafka(() -> bufferedBytes.get() < limitBytes);
+        enqueue(telemetry);
+    }
+
+    /** Waits until Kafka has everything. Throws as {@link #put} does. */
+    public void flush() {
+        awaitKafka(() -> bufferedBytes.get() == 0);
+    }
+
+    public Counts counts() {
+        return new Counts(sentRecords.get(), sentValues.get(), droppedFrames.get(), bufferedBytes.get());
+    }
+
+    /** Gives Kafka a few seconds to take what is held. */
+    @Override
+    public void close() {
+        long deadlineNs = System.nanoTime() + CLOSE_LIMIT.toNanos();
+        while (bufferedBytes.get() > 0
+                && System.nanoTime() - deadlineNs < 0
+                && !Thread.currentThread().isInterrupted()) {
+            Pause.of(Duration.ofMillis(10));
+        }
+        if (bufferedBytes.get() > 0) {
+            LOG.warn(
+                    "stopping with {} kB that Kafka at {} has not taken",
+                    bufferedBytes.get() / 1000,
+                    cluster.address());
+        }
+        sender.interrupt();
+        producer.close(Duration.ZERO);
+    }
+
+    private void enqueue(Telemetry telemetry) {
+        byte[] value = TelemetryCodec.encode(flow.scope(), telemetry);
+        Headers headers = Envelopes.telemetryHeaders(flow);
+        List<Pending> records = new ArrayList<>();
+        if (telemetry instanceof Frame frame) {
+            records.add(new Pending(toDevice(frame.device(), value, headers), frame.valueCount()));
+        } else if (telemetry instanceof TargetStatus status) {
+            records.add(new Pending(toDevice(status.device(), value, headers), 0));
+        } else {
+            // Live settings are repeated, for a twin that starts after Kafka has forgotten the first.
+            if (isDue(nextAnnouncementNs, flow.isLive() ? ANNOUNCE_EVERY_NS : Long.MAX_VALUE / 2)) {
+                toAll(announcement, Envelopes.envelopeHeaders(), records);
+            }
+            toAll(value, headers, records);
+        }
+        for (Pending pending : records) {
+            bufferedBytes.addAndGet(pending.bytes());
+            queue.add(pending);
+        }
+    }
+
+    private ProducerRecord<byte[], byte[]> toDevice(String device, byte[] value, Headers headers) {
+        int hash = Utils.toPositive(Utils.murmur2(device.getBytes(StandardCharsets.UTF_8)));
+        return record(hash % cluster.partitions(), device, value, headers);
+    }
+
+    private void toAll(byte[] value, Headers headers, List<Pending> records) {
+        for (int partition = 0; partition < cluster.partitions(); partition++) {
+            records.add(new Pending(record(partition, "", value, headers), 0));
+        }
+    }
+
+    private ProducerRecord<byte[], byte[]> record(int partition, String device, byte[] value, Headers headers) {
+        String key = flow.scope().fabric() + "/" + flow.scope().run() + "/" + device;
+        return new ProducerRecord<>(
+                cluster.name(Topic.TELEMETRY),
+                partition,
+                key.getBytes(StandardCharsets.UTF_8),
+                value,
+                List.of(headers.toArray()));
+    }
+
+    // The callback reports the outcome.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void sendAll() {
+        try {
+            while (!sender.isInterrupted()) {
+                Pending pending = queue.take();
+                try {
+                    producer.send(pending.record(), (unused, failure) -> settle(pending, failure));
+                } catch (RuntimeException e) {
+                    settle(pending, e);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void settle(Pending pending, @Nullable Exception failure) {
+        if (failure == null) {
+            sentRecords.incrementAndGet();
+            sentValues.addAndGet(pending.values());
+        } else {
+            refusal = failure;
+            if (pending.values() > 0 && !sender.isInterrupted()) {
+                countDrop(KafkaFailure.reason(failure));
+            }
+        }
+        bufferedBytes.addAndGet(-pending.bytes());
+    }
+
+    private void countDrop(String reason) {
+        long dropped = droppedFrames.incrementAndGet();
+        if (flow.isLive() && isDue(nextWarningNs, WARN_EVERY_NS)) {
+            LOG.warn("dropping frames for Kafka at {}, {} so far: {}", cluster.address(), dropped, reason);
+        }
+    }
+
+    private void awaitKafka(BooleanSupplier done) {
+        long sent = -1;
+        long deadlineNs = 0;
+        while (!done.getAsBoolean() && refusal == null) {
+            if (sent != sentRecords.get()) {
+                sent = sentRecords.get();
+                deadlineNs = System.nanoTime() + STALL_LIMIT.toNanos();
+            } else if (System.nanoTime() - deadlineNs > 0) {
+                throw new UnavailableException("Kafka at " + cluster.address() + " has taken nothing for "
+                        + STALL_LIMIT.toMinutes() + " minutes");
+            }
+            Pause.of(Duration.ofMillis(5));
+        }
+        Exception failure = refusal;
+        if (failure != null) {
+            throw KafkaFailure.explain(cluster.address(), failure);
+        }
+    }
+
+    private static boolean isDue(AtomicLong nextNs, long everyNs) {
+        long dueNs = nextNs.get();
+        long nowNs = System.nanoTime();
+        return nowNs - dueNs >= 0 && nextNs.compareAndSet(dueNs, nowNs + everyNs);
+    }
+}
