@@ -25,6 +25,7 @@ import picocli.CommandLine.Spec;
             // The operator's questions
 
             // Recordings
+            ConvertCommand.class,
 
             // Devices
 

@@ -1,0 +1,51 @@
+package io.fabrictwin.collectors.files;
+
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.InputFile;
+import io.fabrictwin.schemas.recording.RecordingFormat;
+import io.fabrictwin.schemas.recording.RecordingReader;
+import io.fabrictwin.schemas.table.SampleTable;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
+import io.fabrictwin.schemas.timeline.ImpliedTime;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The one way to open recordings. A file's format is told from its content, never from its name. */
+public final class Recordings {
+    private static final int MIN_HELD_VALUES = 20_000;
+    private static final int MAGIC_BYTES = 64;
+
+    private Recordings() {}
+
+    /** Opens the files as one stream, merged by time. Anything wrong with one is a {@link BadInputException}. */
+    public static TelemetrySource open(List<Path> files) throws IOException {
+        int heldValues = Math.max(MIN_HELD_VALUES, ImpliedTime.MAX_HELD_VALUES / Math.max(1, files.size()));
+        List<InputFile> inputs = new ArrayList<>();
+        List<TelemetrySource> sources = new ArrayList<>();
+        try {
+            for (Path file : files.stream().distinct().toList()) {
+                InputFile input = InputFile.open(file);
+                inputs.add(input);
+                sources.add(open(input, heldValues));
+            }
+        } catch (IOException | RuntimeException e) {
+            for (InputFile input : inputs) {
+                input.close();
+            }
+            throw e;
+        }
+        return sources.size() == 1 ? sources.get(0) : new MergedFiles(sources);
+    }
+
+    private static TelemetrySource open(InputFile input, int heldValues) throws IOException {
+        if (input.head(1).length == 0) {
+            throw new BadInputException(input.name() + ": is empty");
+        }
+        if (RecordingFormat.matches(input.head(MAGIC_BYTES))) {
+            return RecordingReader.open(input.name(), input.bytes(), input.contentBytes());
+        }
+        return new ImpliedTime(SampleTable.frames(input), heldValues);
+    }
+}
