@@ -1,6 +1,7 @@
 package io.fabrictwin.app;
 
 import io.fabrictwin.app.cli.Cli;
+import io.fabrictwin.app.cli.StopSignal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -14,6 +15,6 @@ public final class Main {
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
         PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
         // An explicit exit: a server that failed to start may have left threads behind.
-        System.exit(Cli.run(out, err, args));
+        StopSignal.exit(Cli.run(out, err, args));
     }
 }
