@@ -1,0 +1,15 @@
+package io.fabrictwin.twin.incidents;
+
+import io.fabrictwin.schemas.wire.results.Impact;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
+import java.util.List;
+
+/**
+ * Something that is wrong in one window. Findings of one kind and subject make one incident, which opens on the second
+ * and ends once they have stayed away.
+ *
+ * @param subject a device, or {@code device|name}
+ * @param peer the other end where the subject is a link, and otherwise empty
+ */
+public record Finding(
+        IncidentKind kind, String subject, String peer, String summary, List<String> evidence, Impact impact) {}

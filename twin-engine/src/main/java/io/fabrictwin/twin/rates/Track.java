@@ -1,0 +1,211 @@
+package io.fabrictwin.twin.rates;
+
+import io.fabrictwin.twin.state.Decoder;
+import io.fabrictwin.twin.state.Encoder;
+import java.util.Arrays;
+
+/** One numeric metric of every row of a {@link Series}: its last reading, and what this window has added. */
+final class Track {
+    private static final byte SEEN = 1;
+    /** The last reading repeated the one before, stamp and all. */
+    private static final byte REPEATED = 2;
+    /** It was read in this window. */
+    private static final byte FRESH = 4;
+    /** The counter began anew in this window. */
+    private static final byte RESET = 8;
+
+    /** Readings that go backwards are taken for stale ones for this many periods, and then believed. */
+    private static final int STALE_PERIODS = 3;
+
+    private byte[] flags = {};
+    private long[] values = {};
+    private long[] timesNs = {};
+    private long[] arrivalsNs = {};
+    /** For a counter its rise, and for a level its highest reading, in this window. */
+    private double[] amounts = {};
+
+    private long[] elapsedNs = {};
+    private double[] rates = {};
+
+    void resize(int rows) {
+        int old = flags.length;
+        flags = Arrays.copyOf(flags, rows);
+        values = Arrays.copyOf(values, rows);
+        timesNs = Arrays.copyOf(timesNs, rows);
+        arrivalsNs = Arrays.copyOf(arrivalsNs, rows);
+        amounts = Arrays.copyOf(amounts, rows);
+        elapsedNs = Arrays.copyOf(elapsedNs, rows);
+        rates = Arrays.copyOf(rates, rows);
+        Arrays.fill(rates, Math.min(old, rows), rows, Double.NaN);
+    }
+
+    void move(int from, int to) {
+        flags[to] = flags[from];
+        values[to] = values[from];
+        timesNs[to] = timesNs[from];
+        arrivalsNs[to] = arrivalsNs[from];
+        amounts[to] = amounts[from];
+        elapsedNs[to] = elapsedNs[from];
+        rates[to] = rates[from];
+    }
+
+    /** Starts a window. Time over which the counters were not refreshed is carried into it. */
+    void open(boolean carryTime) {
+        for (int row = 0; row < flags.length; row++) {
+            flags[row] &= SEEN | REPEATED;
+        }
+        Arrays.fill(amounts, 0);
+        if (!carryTime) {
+            Arrays.fill(elapsedNs, 0);
+        }
+    }
+
+    /** Returns whether the level differs from the one before. */
+    boolean level(int row, long value, long timeNs, Sampling at) {
+        boolean seen = is(row, SEEN);
+        if (seen
+                && (at.arrivalNs() < arrivalsNs[row]
+                        || (timeNs < timesNs[row] && value != values[row] && isRecent(row, at, 0.5)))) {
+            return false;
+        }
+        boolean changed = !seen || value != values[row];
+        amounts[row] = Math.max(amounts[row], unsigned(value));
+        keep(row, value, timeNs, at);
+        return changed;
+    }
+
+    /** Returns whether the counter rose. */
+    boolean count(int row, long value, long timeNs, Sampling at) {
+        if (!is(row, SEEN)) {
+            keep(row, value, timeNs, at);
+            return false;
+        }
+        long waitedNs = at.arrivalNs() - arrivalsNs[row];
+        long stepNs = timeNs - timesNs[row];
+        if (waitedNs < 0) {
+            return false;
+        }
+        if (Long.compareUnsigned(value, values[row]) < 0) {
+            if (!isStale(row, value, stepNs, at)) {
+                restart(row);
+                keep(row, value, timeNs, at);
+            }
+            return false;
+        }
+        // A stamp that stands still, goes back or leaps is the time of a last change, or a clock that was set.
+        boolean trustStamp = stepNs > 0 && !is(row, REPEATED) && stepNs <= waitedNs + 2 * at.periodNs();
+        long rise = value - values[row];
+        amounts[row] += unsigned(rise);
+        elapsedNs[row] += trustStamp ? stepNs : waitedNs;
+        keep(row, value, timeNs, at);
+        if (stepNs == 0 && rise == 0 && waitedNs > 0) {
+            flags[row] |= REPEATED;
+        }
+        return rise != 0;
+    }
+
+    /** An older, smaller reading is no reset: it was overtaken, or came from a second protocol's cache. */
+    private boolean isStale(int row, long value, long stepNs, Sampling at) {
+        double fall = unsigned(values[row] - value);
+        boolean slight = fall < unsigned(value) / 4;
+        boolean overtaken = stepNs < 0 && stepNs > -STALE_PERIODS * at.periodNs();
+        return (slight || overtaken) && isRecent(row, at, STALE_PERIODS);
+    }
+
+    private boolean isRecent(int row, Sampling at, double periods) {
+        return at.arrivalNs() - arrivalsNs[row] < periods * at.periodNs();
+    }
+
+    /** Forgets the last reading, so that the next one only sets a new base. */
+    void restart(int row) {
+        flags[row] = is(row, SEEN) ? RESET : flags[row];
+        refuse(row);
+    }
+
+    /** Forgets what this window added. */
+    void refuse(int row) {
+        amounts[row] = 0;
+        elapsedNs[row] = 0;
+        rates[row] = Double.NaN;
+    }
+
+    private void keep(int row, long value, long timeNs, Sampling at) {
+        values[row] = value;
+        timesNs[row] = timeNs;
+        arrivalsNs[row] = at.arrivalNs();
+        flags[row] = (byte) ((flags[row] & RESET) | SEEN | FRESH);
+    }
+
+    /** Ends a window in which the counter was refreshed. Where a refresh interval is given, time passes in those. */
+    void settle(int row, long refreshNs) {
+        if (hasDelta(row)) {
+            if (refreshNs > 0) {
+                elapsedNs[row] = refreshNs * Math.max(1, Math.round((double) elapsedNs[row] / refreshNs - 0.25));
+            }
+            rates[row] = amounts[row] * 1e9 / elapsedNs[row];
+        }
+    }
+
+    void stretch(int row, long toNs) {
+        elapsedNs[row] = Math.max(elapsedNs[row], toNs);
+    }
+
+    boolean hasDelta(int row) {
+        return is(row, FRESH) && elapsedNs[row] > 0;
+    }
+
+    boolean isFresh(int row) {
+        return is(row, FRESH);
+    }
+
+    boolean wasReset(int row) {
+        return is(row, RESET);
+    }
+
+    double value(int row) {
+        return is(row, SEEN) ? unsigned(values[row]) : Double.NaN;
+    }
+
+    double amount(int row) {
+        return amounts[row];
+    }
+
+    long elapsedNs(int row) {
+        return elapsedNs[row];
+    }
+
+    long arrivalNs(int row) {
+        return arrivalsNs[row];
+    }
+
+    double rate(int row) {
+        return rates[row];
+    }
+
+    private boolean is(int row, byte flag) {
+        return (flags[row] & flag) != 0;
+    }
+
+    private static double unsigned(long value) {
+        return value >= 0 ? (double) value : 0x1p64 + (double) value;
+    }
+
+    void save(Encoder out, int rows) {
+        for (int row = 0; row < rows; row++) {
+            out.number(flags[row]).number(values[row]).number(elapsedNs[row]).real(rates[row]);
+            out.number(timesNs[row] - (row == 0 ? 0 : timesNs[row - 1]));
+            out.number(arrivalsNs[row] - (row == 0 ? 0 : arrivalsNs[row - 1]));
+        }
+    }
+
+    void restore(Decoder in, int rows) {
+        for (int row = 0; row < rows; row++) {
+            flags[row] = (byte) in.number();
+            values[row] = in.number();
+            elapsedNs[row] = in.number();
+            rates[row] = in.real();
+            timesNs[row] = in.number() + (row == 0 ? 0 : timesNs[row - 1]);
+            arrivalsNs[row] = in.number() + (row == 0 ? 0 : arrivalsNs[row - 1]);
+        }
+    }
+}
