@@ -8,6 +8,8 @@ final class Analyses {
     private Analyses() {}
 
     static List<FabricAnalysis> all(FabricSettings settings) {
-        return List.of();
+        return settings.plan().isEmpty()
+                ? List.of(new FabricForecast())
+                : List.of(new FabricForecast(), new CablingWatch(settings.plan()));
     }
 }

@@ -1,6 +1,7 @@
 package io.fabrictwin.schemas.fabric;
 
 import io.fabrictwin.schemas.input.YamlSection;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +24,17 @@ public record FabricSettings(
         plan = List.copyOf(plan);
     }
 
-    /** Reads the keys {@code transport} and {@code hardware} of a config file. */
+    /** Reads the keys {@code transport}, {@code hardware} and {@code cabling-plan} of a config file. */
     public static FabricSettings read(YamlSection root) {
         YamlSection hardware = root.section("hardware");
+        Path plan = root.path("cabling-plan");
         return new FabricSettings(
                 root.choice("transport", Transport.SCHEDULED),
                 hardware.has("base-latency-ns") ? hardware.integer("base-latency-ns", 0, 1, 1_000_000_000L) : null,
                 hardware.has("pause-threshold-bytes")
                         ? hardware.integer("pause-threshold-bytes", 0, 1, 1L << 40)
                         : null,
-                List.of());
+                plan == null ? List.of() : CablingPlan.read(plan));
     }
 
     public FabricSettings withPlan(List<Cable> newPlan) {

@@ -1,0 +1,94 @@
+package io.fabrictwin.twin.cabling;
+
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.fabric.Cable;
+import io.fabrictwin.schemas.wire.results.LinkWindow;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the devices say of their links at one moment. Only a live end's peer counts: boxes keep the last peer of a link
+ * that is down, whatever is plugged in since.
+ */
+public final class SeenWiring {
+    private final Map<Endpoint, Endpoint> peers = new HashMap<>();
+    private final Map<Endpoint, Endpoint> namedBy = new HashMap<>();
+    private final Map<Endpoint, Long> speedsBps = new HashMap<>();
+    private final Set<Endpoint> down = new HashSet<>();
+    private final Set<Endpoint> listed = new HashSet<>();
+    private final Set<String> devices = new HashSet<>();
+
+    public void add(LinkWindow link) {
+        Endpoint peer = link.getPeerDevice().isEmpty() || link.getPeerLink().isEmpty()
+                ? null
+                : new Endpoint(link.getPeerDevice(), link.getPeerLink());
+        add(new Endpoint(link.getDevice(), link.getLink()), link.getState(), peer, link.getSpeedBps());
+    }
+
+    /** Takes one end, once. A speed of 0 or NaN is unknown. */
+    public void add(Endpoint end, LinkWindow.State state, @Nullable Endpoint peer, double speedBps) {
+        listed.add(end);
+        if (state == LinkWindow.State.DOWN) {
+            devices.add(end.device());
+            down.add(end);
+        } else if (state == LinkWindow.State.UP || state == LinkWindow.State.ISOLATED) {
+            devices.add(end.device());
+            if (peer != null) {
+                peers.put(end, peer);
+                namedBy.merge(peer, end, (a, b) -> a.compareTo(b) <= 0 ? a : b);
+            }
+            if (speedBps > 0) {
+                speedsBps.put(end, Math.round(speedBps));
+            }
+        }
+    }
+
+    /** Every live cable once, in the order of its first end, which is on a leaf where one end is. */
+    public List<Cable> cables(Set<String> leaves) {
+        Comparator<Endpoint> order = Comparator.comparing((Endpoint end) -> !leaves.contains(end.device()))
+                .thenComparing(Comparator.naturalOrder());
+        List<Cable> cables = new ArrayList<>();
+        peers.forEach((end, peer) -> {
+            boolean first = order.compare(end, peer) < 0;
+            if (first || !end.equals(peers.get(peer))) {
+                cables.add(new Cable(first ? end : peer, first ? peer : end, speedBps(end, peer)));
+            }
+        });
+        cables.sort(Comparator.comparing(Cable::a, order).thenComparing(Cable::b));
+        return cables;
+    }
+
+    /** The ends that are down, in order. */
+    public List<Endpoint> downEnds() {
+        return down.stream().sorted().toList();
+    }
+
+    /** Where the cable in this end leads, by its own word or else by the far end's. */
+    @Nullable
+    Endpoint peerOf(Endpoint end) {
+        Endpoint own = peers.get(end);
+        return own != null || down.contains(end) ? own : namedBy.get(end);
+    }
+
+    boolean isDown(Endpoint end) {
+        return down.contains(end);
+    }
+
+    /** Whether the device lists its links, and this is not among them. */
+    boolean isAbsent(Endpoint end) {
+        return devices.contains(end.device()) && !listed.contains(end);
+    }
+
+    /** The slower of the two ends' speeds; 0 where neither gives one. */
+    long speedBps(Endpoint a, Endpoint b) {
+        long atA = speedsBps.getOrDefault(a, 0L);
+        long atB = speedsBps.getOrDefault(b, 0L);
+        return atA == 0 || atB == 0 ? atA + atB : Math.min(atA, atB);
+    }
+}

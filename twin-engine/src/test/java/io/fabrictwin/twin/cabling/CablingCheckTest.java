@@ -1,0 +1,140 @@
+package io.fabrictwin.twin.cabling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.fabric.Cable;
+import io.fabrictwin.schemas.fabric.CablingPlan;
+import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.wire.results.LinkWindow.State;
+import io.fabrictwin.twin.cabling.CablingFinding.Kind;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CablingCheckTest {
+    private static final long SPEED = 400_000_000_000L;
+    private static final List<Cable> PLAN =
+            List.of(cable("a|1", "x|1"), cable("a|2", "y|1"), cable("b|1", "x|2"), cable("b|2", "y|2"));
+
+    @Test
+    void twoExchangedPlugsAreOneFinding() {
+        CablingCheck.Outcome outcome = check(cable("a|1", "x|2"), PLAN.get(1), cable("b|1", "x|1"), PLAN.get(3));
+
+        assertThat(outcome.findings())
+                .containsExactly(new CablingFinding(
+                        Kind.SWAPPED, "a|1", "x|1", "leads to x|2; exchange the plugs in x|2 and x|1"));
+        assertThat(outcome.correct()).isEqualTo(2);
+    }
+
+    @Test
+    void aCableToTheWrongElementAlsoMakesPairsUneven() {
+        CablingCheck.Outcome outcome = check(cable("a|1", "y|9"), PLAN.get(1), PLAN.get(2), PLAN.get(3));
+
+        assertThat(outcome.findings())
+                .extracting(finding -> finding.kind() + " " + finding.subject() + " " + finding.peer())
+                .containsExactly("WRONG_PEER a|1 x|1", "UNEVEN a x", "UNEVEN a y");
+    }
+
+    @Test
+    void aSlowCableAndAnExtraOneAreFound() {
+        Cable slow = new Cable(PLAN.get(0).a(), PLAN.get(0).b(), SPEED / 2);
+
+        assertThat(check(slow, PLAN.get(1), PLAN.get(2), PLAN.get(3), cable("b|9", "y|9"))
+                        .findings())
+                .extracting(CablingFinding::kind)
+                .containsExactly(Kind.WRONG_SPEED, Kind.UNPLANNED, Kind.UNEVEN);
+    }
+
+    @Test
+    void theStalePeerOfADownLinkProvesNothing() {
+        SeenWiring seen = seen(PLAN.subList(1, 4));
+        seen.add(PLAN.get(0).a(), State.DOWN, Endpoint.parse("y|7"), SPEED);
+
+        assertThat(new CablingCheck(PLAN).check(seen).findings())
+                .extracting(CablingFinding::kind)
+                .containsExactly(Kind.MISSING, Kind.UNEVEN);
+    }
+
+    @Test
+    void unseenIsNotCorrect() {
+        SeenWiring seen = new SeenWiring();
+        seen.add(PLAN.get(0).a(), State.UP, PLAN.get(0).b(), SPEED);
+        seen.add(PLAN.get(1).a(), State.UP, null, SPEED);
+
+        CablingCheck.Outcome outcome = new CablingCheck(PLAN).check(seen);
+
+        assertThat(outcome.correct()).isEqualTo(1);
+        assertThat(outcome.findings())
+                .extracting(CablingFinding::kind)
+                .containsExactly(Kind.UNSEEN, Kind.UNSEEN, Kind.UNSEEN);
+    }
+
+    @Test
+    void aRealChassisMatchesItsOwnDraftAndASwapInItIsFound(@TempDir Path folder) throws IOException {
+        List<Cable> chassis = aristaChassis();
+        Set<String> leaves = chassis.stream().map(cable -> cable.a().device()).collect(Collectors.toSet());
+        try (Writer out = Files.newBufferedWriter(folder.resolve("plan.csv"))) {
+            CablingPlan.write(seen(chassis).cables(leaves), out);
+        }
+        List<Cable> plan = CablingPlan.read(folder.resolve("plan.csv"));
+        assertThat(plan).hasSize(896).containsExactlyInAnyOrderElementsOf(chassis);
+        assertThat(new CablingCheck(plan).check(seen(chassis)))
+                .isEqualTo(new CablingCheck.Outcome(896, 896, List.of()));
+
+        Cable first = chassis.get(0);
+        Cable second = chassis.get(500);
+        chassis.set(0, new Cable(first.a(), second.b(), SPEED));
+        chassis.set(500, new Cable(second.a(), first.b(), SPEED));
+
+        assertThat(new CablingCheck(plan).check(seen(chassis)).findings())
+                .filteredOn(finding -> finding.kind() != Kind.UNEVEN)
+                .singleElement()
+                .matches(finding -> finding.kind() == Kind.SWAPPED
+                        && finding.subject().equals(first.a().toString()));
+    }
+
+    private static List<Cable> aristaChassis() {
+        Path folder = Path.of(System.getProperty("shared.dir", ""), "captures", "wiring");
+        assumeTrue(Files.isDirectory(folder), "the wiring capture is not at " + folder);
+        List<Cable> cables = new ArrayList<>();
+        for (int card = 3; card <= 10; card++) {
+            YamlSection links = YamlFile.read(
+                            folder.resolve("Arista-7800R3-48CQ2-C48_Arista-7808R3A-FM_LC" + card + ".yaml"))
+                    .section("asic0");
+            for (String link : links.keys()) {
+                YamlSection peer = links.section(link);
+                cables.add(cable(
+                        "lc" + card + "/asic0|" + link,
+                        "fc" + peer.text("peer slot") + "/asic" + peer.text("peer asic") + "|" + peer.text("peer lk")));
+            }
+        }
+        return cables;
+    }
+
+    private static CablingCheck.Outcome check(Cable... live) {
+        return new CablingCheck(PLAN).check(seen(List.of(live)));
+    }
+
+    private static SeenWiring seen(List<Cable> live) {
+        SeenWiring seen = new SeenWiring();
+        for (Cable cable : live) {
+            seen.add(cable.a(), State.UP, cable.b(), (double) cable.speedBps());
+            seen.add(cable.b(), State.UP, cable.a(), (double) cable.speedBps());
+        }
+        return seen;
+    }
+
+    private static Cable cable(String a, String b) {
+        return new Cable(Endpoint.parse(a), Endpoint.parse(b), SPEED);
+    }
+}
