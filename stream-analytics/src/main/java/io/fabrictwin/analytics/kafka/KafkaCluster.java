@@ -98,6 +98,11 @@ public final class KafkaCluster implements AutoCloseable {
         return described(name(Topic.TELEMETRY)).partitions().size();
     }
 
+    /** How many copies each partition has. */
+    public int replicas() {
+        return described(name(Topic.TELEMETRY)).partitions().get(0).replicas().size();
+    }
+
     public Map<String, Object> producerProperties() {
         Map<String, Object> properties = connection.clientProperties();
         properties.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);

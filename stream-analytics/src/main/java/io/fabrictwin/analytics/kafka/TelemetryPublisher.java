@@ -8,6 +8,7 @@ import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.topics.Topic;
+import io.fabrictwin.twin.Stage;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -117,9 +117,14 @@ public final class TelemetryPublisher implements AutoCloseable {
         return new Counts(sentRecords.get(), sentValues.get(), droppedFrames.get(), bufferedBytes.get());
     }
 
-    /** Gives Kafka a few seconds to take what is held. */
+    /** Gives Kafka a few seconds to take what is held. Unless the run is live, the twin then forgets it. */
     @Override
     public void close() {
+        if (!flow.isLive()) {
+            List<Pending> ends = new ArrayList<>();
+            toAll(Envelopes.of(flow).setEnd(true).build().toByteArray(), Envelopes.envelopeHeaders(), ends);
+            hold(ends);
+        }
         long deadlineNs = System.nanoTime() + CLOSE_LIMIT.toNanos();
         while (bufferedBytes.get() > 0
                 && System.nanoTime() - deadlineNs < 0
@@ -151,6 +156,10 @@ public final class TelemetryPublisher implements AutoCloseable {
             }
             toAll(value, headers, records);
         }
+        hold(records);
+    }
+
+    private void hold(List<Pending> records) {
         for (Pending pending : records) {
             bufferedBytes.addAndGet(pending.bytes());
             queue.add(pending);
@@ -158,8 +167,7 @@ public final class TelemetryPublisher implements AutoCloseable {
     }
 
     private ProducerRecord<byte[], byte[]> toDevice(String device, byte[] value, Headers headers) {
-        int hash = Utils.toPositive(Utils.murmur2(device.getBytes(StandardCharsets.UTF_8)));
-        return record(hash % cluster.partitions(), device, value, headers);
+        return record(Stage.partitionOf(device, cluster.partitions()), device, value, headers);
     }
 
     private void toAll(byte[] value, Headers headers, List<Pending> records) {
@@ -210,7 +218,7 @@ public final class TelemetryPublisher implements AutoCloseable {
 
     private void countDrop(String reason) {
         long dropped = droppedFrames.incrementAndGet();
-        if (flow.isLive() && isDue(nextWarningNs, WARN_EVERY_NS)) {
+        if (isDue(nextWarningNs, WARN_EVERY_NS)) {
             LOG.warn("dropping frames for Kafka at {}, {} so far: {}", cluster.address(), dropped, reason);
         }
     }

@@ -1,0 +1,107 @@
+package io.fabrictwin.analytics.streams;
+
+import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.KafkaFailure;
+import io.fabrictwin.schemas.input.UnavailableException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This process's share of the twin: one Kafka Streams instance. Thread-safe. */
+public final class TwinStreams implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TwinStreams.class);
+    /** A result crosses three commits on its way to the sink. */
+    private static final int COMMIT_MS = 200;
+
+    /** Totals since the start. A record that is worked again after a takeover counts again. */
+    public record Counts(long records, long deadLetters) {}
+
+    private final TwinCounters counters = new TwinCounters();
+    private final KafkaStreams streams;
+    private volatile @Nullable Throwable failure;
+
+    private TwinStreams(KafkaCluster cluster, Path scratch) {
+        streams = new KafkaStreams(
+                TwinTopology.build(cluster.settings().topicPrefix(), cluster.partitions(), counters),
+                properties(cluster, scratch));
+    }
+
+    /** State lives in memory and in Kafka. The directory is for Streams' locks alone. */
+    public static TwinStreams start(KafkaCluster cluster, Path scratch) {
+        TwinStreams twin = new TwinStreams(cluster, scratch);
+        twin.streams.setUncaughtExceptionHandler(twin::onFailure);
+        twin.streams.start();
+        return twin;
+    }
+
+    /** Whether it has its partitions and their state. */
+    public boolean isRunning() {
+        return streams.state() == KafkaStreams.State.RUNNING;
+    }
+
+    /** Throws {@link UnavailableException} once it has stopped for good. */
+    public void check() {
+        Throwable cause = failure;
+        if (cause != null) {
+            throw new UnavailableException("the twin stopped: " + KafkaFailure.reason(cause), cause);
+        }
+    }
+
+    public Counts counts() {
+        return new Counts(counters.records.sum(), counters.deadLetters.sum());
+    }
+
+    @Override
+    public void close() {
+        streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                .withTimeout(Duration.ofSeconds(20)));
+    }
+
+    /** An outage of Kafka is waited out by a new thread, which starts from what was committed. */
+    private StreamThreadExceptionResponse onFailure(Throwable thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof RetriableException
+                    || cause instanceof InvalidTxnStateException
+                    || cause instanceof InvalidPidMappingException) {
+                LOG.warn("the twin starts again from its last commit: {}", KafkaFailure.reason(thrown));
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            }
+        }
+        failure = thrown;
+        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+    }
+
+    private static Properties properties(KafkaCluster cluster, Path scratch) {
+        Properties properties = new Properties();
+        properties.putAll(cluster.producerProperties());
+        properties.putAll(cluster.consumerProperties());
+        properties.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.twinGroup());
+        properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MS);
+        properties.put(StreamsConfig.STATE_DIR_CONFIG, scratch.toString());
+        properties.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replicas());
+        properties.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
+        properties.put(
+                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+                Math.max(1, Math.min(cluster.partitions(), Runtime.getRuntime().availableProcessors() / 2)));
+        properties.put(StreamsConfig.BUFFERED_RECORDS_PER_PARTITION_CONFIG, 200);
+        properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 200);
+        // A task moves at once to a process that joins, with no warm-up: its state is small.
+        properties.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, Long.MAX_VALUE);
+        properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int)
+                cluster.settings().takeoverAfter().toMillis());
+        return properties;
+    }
+}
