@@ -1,6 +1,7 @@
 package io.fabrictwin.app.config;
 
 import io.fabrictwin.analytics.kafka.KafkaSettings;
+import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.YamlFile;
@@ -10,7 +11,8 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** The config file. Each part reads its own keys, and holds its own defaults. */
-public record Config(String fabric, FabricSettings settings, CollectorSettings collector, KafkaSettings kafka) {
+public record Config(
+        String fabric, FabricSettings settings, CollectorSettings collector, KafkaSettings kafka, StoreConfig store) {
 
     public static Config load(Path file, Map<String, String> environment) {
         return read(YamlFile.read(file, environment));
@@ -22,7 +24,11 @@ public record Config(String fabric, FabricSettings settings, CollectorSettings c
 
     private static Config read(YamlSection root) {
         Config config = new Config(
-                fabricName(root), FabricSettings.read(root), CollectorSettings.read(root), KafkaSettings.read(root));
+                fabricName(root),
+                FabricSettings.read(root),
+                CollectorSettings.read(root),
+                KafkaSettings.read(root),
+                StoreConfig.read(root));
         root.rejectUnknownKeys();
         return config;
     }
