@@ -1,0 +1,86 @@
+package io.fabrictwin.emulator.dialect;
+
+import io.fabrictwin.schemas.wire.gnmi.Path;
+import io.fabrictwin.schemas.wire.gnmi.PathElem;
+import io.grpc.Status;
+import java.util.List;
+import java.util.Map;
+
+/** A requested path, which may hold the wildcards {@code *} and {@code ...}, and may leave keys out. */
+final class PathPattern {
+    static final String DEFAULT_ORIGIN = "openconfig";
+    static final int NO_MATCH = -1;
+    private static final int MAX_ELEMS = 32;
+
+    private final String origin;
+    private final List<PathElem> elems;
+
+    PathPattern(Path prefix, Path path) {
+        String given = path.getOrigin().isEmpty() ? prefix.getOrigin() : path.getOrigin();
+        origin = given.isEmpty() ? DEFAULT_ORIGIN : given;
+        elems = Paths.join(prefix, path);
+        if (elems.size() > MAX_ELEMS) {
+            throw Status.INVALID_ARGUMENT
+                    .withDescription("a path may have at most " + MAX_ELEMS + " elements")
+                    .asRuntimeException();
+        }
+    }
+
+    String origin() {
+        return origin;
+    }
+
+    /** How many of the leaf's elements lead to the node that the pattern names, or {@link #NO_MATCH}. */
+    int depthIn(List<PathElem> leaf) {
+        // Bit i: the first i elements of the pattern can match what has been read. No backtracking, so no blow-up.
+        long matched = skipEllipses(1);
+        for (int depth = 0; ; depth++) {
+            if (isSet(matched, elems.size())) {
+                return depth;
+            }
+            if (depth == leaf.size() || matched == 0) {
+                return NO_MATCH;
+            }
+            long next = 0;
+            for (int at = 0; at < elems.size(); at++) {
+                if (isSet(matched, at) && isEllipsis(at)) {
+                    next |= 1L << at;
+                } else if (isSet(matched, at) && matches(elems.get(at), leaf.get(depth))) {
+                    next |= 2L << at;
+                }
+            }
+            matched = skipEllipses(next);
+        }
+    }
+
+    private long skipEllipses(long matched) {
+        long skipped = matched;
+        for (int at = 0; at < elems.size(); at++) {
+            if (isSet(skipped, at) && isEllipsis(at)) {
+                skipped |= 2L << at;
+            }
+        }
+        return skipped;
+    }
+
+    private boolean isEllipsis(int at) {
+        return elems.get(at).getName().equals("...");
+    }
+
+    private static boolean isSet(long bits, int at) {
+        return (bits >>> at & 1) != 0;
+    }
+
+    private static boolean matches(PathElem wanted, PathElem actual) {
+        String withoutModule = wanted.getName().substring(wanted.getName().indexOf(':') + 1);
+        if (!withoutModule.equals("*") && !withoutModule.equals(actual.getName())) {
+            return false;
+        }
+        for (Map.Entry<String, String> key : wanted.getKeyMap().entrySet()) {
+            if (!key.getValue().equals("*") && !key.getValue().equals(actual.getKeyOrDefault(key.getKey(), ""))) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,84 @@
+package io.fabrictwin.emulator.live;
+
+import io.fabrictwin.emulator.scenario.Fault;
+import io.fabrictwin.emulator.topology.Topology;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the scripted faults have done to the fabric at one moment. Immutable. */
+final class Condition {
+    private final Topology topology;
+    private final BitSet downDevices = new BitSet();
+    private final BitSet silentDevices = new BitSet();
+    private final BitSet downCables = new BitSet();
+    private final BitSet isolatedEnds = new BitSet();
+    private final BitSet downPorts = new BitSet();
+    private final Map<Integer, Double> acceptedShares = new HashMap<>();
+
+    Condition(Topology topology, List<Fault> faults, long scriptNs) {
+        this.topology = topology;
+        for (Fault fault : faults) {
+            if (fault.downAt(scriptNs)) {
+                takeDown(fault);
+            } else if (fault.activeAt(scriptNs)) {
+                impair(fault);
+            }
+        }
+    }
+
+    Reachability reachability(int device) {
+        if (downDevices.get(device)) {
+            return Reachability.DOWN;
+        }
+        return silentDevices.get(device) ? Reachability.SILENT : Reachability.ANSWERING;
+    }
+
+    boolean linkIsUp(int end) {
+        return !downCables.get(Topology.cableOf(end));
+    }
+
+    /** Only the end that isolated a link says so, though neither direction is used. */
+    boolean isIsolated(int end) {
+        return isolatedEnds.get(end);
+    }
+
+    boolean carries(int end) {
+        return linkIsUp(end) && !isIsolated(end) && !isIsolated(Topology.peerOf(end));
+    }
+
+    boolean portIsUp(int port) {
+        return !downPorts.get(port);
+    }
+
+    /** The share of the port's speed that its host takes. */
+    double acceptedShare(int port) {
+        return acceptedShares.isEmpty() ? 1 : acceptedShares.getOrDefault(port, 1.0);
+    }
+
+    private void takeDown(Fault fault) {
+        int index = fault.part().index();
+        switch (fault.part().kind()) {
+            case LINK -> downCables.set(Topology.cableOf(index));
+            case PORT -> downPorts.set(index);
+            default -> {
+                downDevices.set(index);
+                downPorts.set(topology.firstPort(index), topology.firstPort(index) + topology.portCount(index));
+                for (int end : topology.endsOf(index)) {
+                    downCables.set(Topology.cableOf(end));
+                }
+            }
+        }
+    }
+
+    private void impair(Fault fault) {
+        int index = fault.part().index();
+        switch (fault.type()) {
+            case ISOLATION -> isolatedEnds.set(index);
+            case TELEMETRY_OUTAGE -> silentDevices.set(index);
+            case SLOW_RECEIVER, STALLED_RECEIVER -> acceptedShares.merge(index, fault.rate(), Math::min);
+            default -> {}
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package io.fabrictwin.emulator.live;
+
+import java.util.List;
+
+/**
+ * What happened since a device last brought its counters up to date. The fabric's condition held throughout.
+ *
+ * @param runs the transfers that were active in it
+ */
+record Interval(double elapsedNs, long middleScriptNs, List<Run> runs) {
+    /** A transfer's part: {@code progress} times its plan's bytes were moved. */
+    record Run(Transfer transfer, double progress, double activeNs) {}
+}

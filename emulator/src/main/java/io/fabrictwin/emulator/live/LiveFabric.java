@@ -1,0 +1,119 @@
+package io.fabrictwin.emulator.live;
+
+import io.fabrictwin.emulator.sampling.Sampler;
+import io.fabrictwin.emulator.scenario.Fault;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.fabric.Transport;
+import io.fabrictwin.schemas.input.BadInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** A scenario running at flow level, on a clock that its caller moves. Not thread-safe. */
+public final class LiveFabric {
+    private final Scenario scenario;
+    private final long epochNs;
+    private final Script script;
+    private final Traffic traffic;
+    private final List<Device> devices = new ArrayList<>();
+    private long nextChangeNs = Scenario.NEVER;
+    private long stateChanges;
+
+    /** Its time zero is the Unix time {@code epochNs}. Throws {@link BadInputException} for what it cannot run. */
+    public LiveFabric(Scenario scenario, long epochNs) {
+        if (scenario.transport() != Transport.SCHEDULED) {
+            throw new BadInputException("the live engine runs only the scheduled transport; use 'simulate' for others");
+        }
+        this.scenario = scenario;
+        this.epochNs = epochNs;
+        Topology topology = scenario.topology();
+        SplittableRandom random = new SplittableRandom(scenario.seed());
+        script = new Script(scenario);
+        traffic = new Traffic(scenario, new Condition(topology, script.faults(), 0), random.split());
+        for (int device = 0; device < topology.devices(); device++) {
+            devices.add(new Device(device, scenario, traffic, script, random.split()));
+        }
+        for (Fault fault : script.faults()) {
+            int part = fault.part().index();
+            if (fault.type() != Fault.Type.DECAY && fault.type() != Fault.Type.SILENT_LOSS) {
+                continue;
+            }
+            if (fault.part().kind() == Kind.LINK) {
+                devices.get(topology.deviceOf(part)).links.suffer(fault);
+            } else {
+                devices.get(topology.leafOf(part)).ports.suffer(fault);
+            }
+        }
+    }
+
+    /** The faults' times count from this call. Jobs do not wait for it. */
+    public void beginScript() {
+        script.begin(nowNs());
+        nextChangeNs = script.nextChangeNs(nowNs());
+    }
+
+    /** What was scripted, and the isolations that follow from it, in order of time. */
+    public List<Fault> faults() {
+        return script.faults();
+    }
+
+    /** A time in the past changes nothing. */
+    public void advanceTo(long targetNs) {
+        while (nextChangeNs <= targetNs) {
+            traffic.advanceTo(nextChangeNs);
+            change();
+            nextChangeNs = script.nextChangeNs(nowNs());
+        }
+        traffic.advanceTo(Math.max(nowNs(), targetNs));
+    }
+
+    public DeviceReader open(int device) {
+        return new DeviceReader(this, devices.get(device), new Sampler(scenario.telemetry(), scenario.seed(), device));
+    }
+
+    public Reachability reachability(int device) {
+        return devices.get(device).reachability();
+    }
+
+    /** How often the device has come back from being down. */
+    public long boots(int device) {
+        return devices.get(device).boots();
+    }
+
+    /** Rises whenever a fault begins, flaps or ends. */
+    public long stateChanges() {
+        return stateChanges;
+    }
+
+    public long epochNs() {
+        return epochNs;
+    }
+
+    long nowNs() {
+        return traffic.nowNs();
+    }
+
+    /** Over the collectives that a job has finished; 0 where there is none. */
+    double meanCollectiveNs(int job) {
+        return traffic.job(job).collectiveNs().getAverage();
+    }
+
+    private void change() {
+        long scriptNs = script.scriptNs(nowNs());
+        Condition before = traffic.condition();
+        Condition after = new Condition(scenario.topology(), script.faults(), scriptNs);
+        for (Device device : devices) {
+            device.update();
+            device.change(before, after);
+        }
+        for (Fault fault : script.faults()) {
+            if (fault.type() == Fault.Type.COUNTERS_CLEARED && fault.atNs() == scriptNs) {
+                devices.get(fault.part().index()).clearCounters();
+            }
+        }
+        traffic.change(after);
+        stateChanges++;
+    }
+}
