@@ -23,6 +23,10 @@ import picocli.CommandLine.Spec;
             // The pipeline
 
             // The operator's questions
+            StatusCommand.class,
+            IncidentsCommand.class,
+            LinksCommand.class,
+            QueryCommand.class,
 
             // Recordings
             ConvertCommand.class,

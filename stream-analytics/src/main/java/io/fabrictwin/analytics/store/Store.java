@@ -2,6 +2,7 @@ package io.fabrictwin.analytics.store;
 
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Scope;
+import java.io.Writer;
 import java.util.List;
 
 /**
@@ -56,6 +57,19 @@ public final class Store implements AutoCloseable {
         return server.list(
                 row -> new Scope(row.getString(1), row.getString(2)),
                 "SELECT fabric, run FROM fabric_windows_data GROUP BY fabric, run ORDER BY max(stored_at) DESC");
+    }
+
+    public Jobs jobs(String fabric) {
+        return new Jobs(server, fabric);
+    }
+
+    /**
+     * Writes the answer to a user's read-only SQL, as it arrives.
+     *
+     * @throws BadInputException where the server refuses the query
+     */
+    public void query(String sql, UserQuery.Layout layout, Writer out) {
+        UserQuery.run(server, sql, layout, out);
     }
 
     @Override

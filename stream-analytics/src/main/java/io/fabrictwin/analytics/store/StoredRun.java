@@ -3,6 +3,7 @@ package io.fabrictwin.analytics.store;
 import io.fabrictwin.schemas.results.LatencyMix;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.DeviceWindow;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
@@ -170,6 +171,20 @@ public final class StoredRun {
         } catch (IOException e) {
             throw server.failure(e);
         }
+    }
+
+    /**
+     * The range's telemetry, with the facts that were given before it.
+     *
+     * @throws BadInputException where the range holds none
+     */
+    public TelemetrySource telemetry(TimeRange range) {
+        return StoredTelemetry.open(server, scope, range);
+    }
+
+    /** Keeps the answer of a what-if on this run, in place of the fabric's earlier one of that name. */
+    public void putScenario(StoredScenario scenario) {
+        ScenarioRow.of(scope, scenario).insertInto(server);
     }
 
     /** Notes that an import is stored whole. The note expires with its readings. */
