@@ -21,6 +21,9 @@ import picocli.CommandLine.Spec;
         versionProvider = RootCommand.Version.class,
         subcommands = {
             // The pipeline
+            DemoCommand.class,
+            RunCommand.class,
+            IngestCommand.class,
 
             // The operator's questions
             StatusCommand.class,

@@ -3,7 +3,6 @@ package io.fabrictwin.analytics.streams;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaFailure;
 import io.fabrictwin.schemas.input.UnavailableException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -32,15 +31,15 @@ public final class TwinStreams implements AutoCloseable {
     private final KafkaStreams streams;
     private volatile @Nullable Throwable failure;
 
-    private TwinStreams(KafkaCluster cluster, Path scratch) {
+    private TwinStreams(KafkaCluster cluster) {
         streams = new KafkaStreams(
                 TwinTopology.build(cluster.settings().topicPrefix(), cluster.partitions(), counters),
-                properties(cluster, scratch));
+                properties(cluster));
     }
 
-    /** State lives in memory and in Kafka. The directory is for Streams' locks alone. */
-    public static TwinStreams start(KafkaCluster cluster, Path scratch) {
-        TwinStreams twin = new TwinStreams(cluster, scratch);
+    /** State lives in memory and in Kafka. */
+    public static TwinStreams start(KafkaCluster cluster) {
+        TwinStreams twin = new TwinStreams(cluster);
         twin.streams.setUncaughtExceptionHandler(twin::onFailure);
         twin.streams.start();
         return twin;
@@ -83,14 +82,13 @@ public final class TwinStreams implements AutoCloseable {
         return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
-    private static Properties properties(KafkaCluster cluster, Path scratch) {
+    private static Properties properties(KafkaCluster cluster) {
         Properties properties = new Properties();
         properties.putAll(cluster.producerProperties());
         properties.putAll(cluster.consumerProperties());
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.twinGroup());
         properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
         properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MS);
-        properties.put(StreamsConfig.STATE_DIR_CONFIG, scratch.toString());
         properties.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replicas());
         properties.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
         properties.put(

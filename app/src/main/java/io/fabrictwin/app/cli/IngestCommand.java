@@ -1,0 +1,78 @@
+package io.fabrictwin.app.cli;
+
+import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.app.config.Config;
+import io.fabrictwin.app.output.Progress;
+import io.fabrictwin.app.output.RunReport;
+import io.fabrictwin.app.pipeline.Import;
+import io.fabrictwin.app.pipeline.ImportFiles;
+import io.fabrictwin.app.pipeline.Pipeline;
+import io.fabrictwin.app.pipeline.PipelineRole;
+import io.fabrictwin.app.pipeline.StoredReport;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.input.UnavailableException;
+import io.fabrictwin.schemas.telemetry.Scope;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "ingest",
+        description = "Send recordings through Kafka and the twin into ClickHouse, and wait until they are stored.")
+final class IngestCommand implements Callable<Integer> {
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Recordings in any readable format, merged by time.")
+    List<Path> paths;
+
+    @Mixin
+    ConfigOption configOption;
+
+    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where the embedded servers keep their data.")
+    @Nullable
+    Path dataDir;
+
+    @Mixin
+    OutputOptions output;
+
+    @Override
+    public Integer call() throws IOException {
+        Config config = configOption.load();
+        ImportFiles files;
+        try (Progress progress = new Progress(output.err(), "checking")) {
+            files = ImportFiles.check(paths, configOption.file == null ? null : config.settings(), progress::update);
+        }
+        files.warnings().forEach(warning -> output.err().println("fabric-twin: " + Text.printable(warning)));
+        try (StopSignal stop = StopSignal.listen();
+                Pipeline pipeline =
+                        Pipeline.open(config, config.store().directory(dataDir), Set.of(PipelineRole.ANALYTICS))) {
+            StoredRun run = pipeline.store().run(new Scope(config.fabric(), files.run()));
+            boolean known = run.isComplete();
+            if (!known) {
+                store(files, run, pipeline, stop);
+            }
+            output.err().println((known ? "Already stored" : "Stored") + " as run " + files.run() + ".");
+            RunReport report = StoredReport.of(run);
+            output.print(report, report::print);
+        }
+        return 0;
+    }
+
+    private void store(ImportFiles files, StoredRun run, Pipeline pipeline, StopSignal stop) throws IOException {
+        try (Progress progress = new Progress(output.err(), "storing")) {
+            new Import(pipeline, done -> {
+                        if (stop.isRaised()) {
+                            throw new UnavailableException(
+                                    "stopped before all was stored; the same command completes the run");
+                        }
+                        progress.update(done);
+                    })
+                    .store(files, run);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package io.fabrictwin.app.output;
+
+import io.fabrictwin.schemas.results.LatencyMix;
+import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.wire.results.Estimate;
+import io.fabrictwin.schemas.wire.results.Incident;
+import java.io.PrintWriter;
+import java.util.List;
+
+/**
+ * What the twin made of a whole run.
+ *
+ * @param devices those that reported
+ * @param values the readings taken in
+ */
+public record RunReport(
+        String fabric, String run, long devices, long values, List<Incident> incidents, Latency latency) {
+
+    /** Over all packets of the run. */
+    public record Latency(Estimate p50Ns, Estimate p99Ns, Estimate p999Ns) {}
+
+    public static RunReport of(Scope scope, long devices, long values, List<Incident> incidents, LatencyMix latency) {
+        return new RunReport(
+                scope.fabric(),
+                scope.run(),
+                devices,
+                values,
+                List.copyOf(incidents),
+                new Latency(latency.quantile(0.5), latency.quantile(0.99), latency.quantile(0.999)));
+    }
+
+    public void print(PrintWriter out) {
+        long open = incidents.stream().filter(incident -> !incident.hasEndNs()).count();
+        String verdict = incidents.isEmpty()
+                ? "No incidents"
+                : Format.count(incidents.size(), "incident") + (open == 0 ? "" : ", " + open + " still open,");
+        out.println(
+                verdict + " in " + Format.count(values, "value") + " from " + Format.count(devices, "device") + ".");
+        out.println("p99 latency: " + Format.estimate(latency.p99Ns(), Format::duration));
+        if (!incidents.isEmpty()) {
+            out.println();
+            IncidentTable.print(incidents, out);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.fabrictwin.app.pipeline;
+
+import io.fabrictwin.analytics.kafka.Backlog;
+import io.fabrictwin.analytics.kafka.Flow;
+import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.TelemetryPublisher;
+import io.fabrictwin.analytics.sink.RollupTimer;
+import io.fabrictwin.analytics.sink.StoreSink;
+import io.fabrictwin.analytics.store.Store;
+import io.fabrictwin.analytics.streams.TwinStreams;
+import io.fabrictwin.app.config.Config;
+import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.collectors.runtime.Collector;
+import io.fabrictwin.collectors.runtime.CollectorSettings;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.input.UnavailableException;
+import io.fabrictwin.schemas.telemetry.Scope;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of the pipeline that run in this process, wired together. One thread starts and stops them; any thread may
+ * ask how they are doing.
+ */
+public final class Pipeline implements AutoCloseable {
+
+    /** Each is null where its role does not run here. */
+    public record Counts(
+            TelemetryPublisher.@Nullable Counts publisher,
+            TwinStreams.@Nullable Counts twin,
+            StoreSink.@Nullable Counts sink) {}
+
+    private record Analytics(TwinStreams twin, StoreSink sink) {}
+
+    private final Config config;
+    private final Set<PipelineRole> roles;
+    private final Servers servers;
+    private final Parts services = new Parts();
+    private final Parts collection = new Parts();
+    private final List<String> notes = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Analytics analytics;
+    private volatile @Nullable TelemetryPublisher publisher;
+
+    private Pipeline(Config config, Set<PipelineRole> roles, Servers servers) {
+        this.config = config;
+        this.roles = Set.copyOf(roles);
+        this.servers = servers;
+    }
+
+    /** Reaches or starts the servers that the roles need, and no more. */
+    public static Pipeline open(Config config, DataDirectory directory, Set<PipelineRole> roles) {
+        return new Pipeline(config, roles, Servers.open(config, directory, roles));
+    }
+
+    /** Starts all that lasts as long as the process, but for the collector. The scope is the run that people watch. */
+    public void serve(Scope watched) {
+        if (roles.contains(PipelineRole.ANALYTICS)) {
+            analyse();
+        }
+        // Whatever watches the pipeline starts here, with services.add(...), and stops before the servers do.
+    }
+
+    /** Starts the twin and the sink, unless they run already. */
+    public void analyse() {
+        if (analytics == null) {
+            services.add(RollupTimer.start(store()));
+            StoreSink sink = services.add(StoreSink.start(cluster(), store()));
+            analytics = new Analytics(services.add(TwinStreams.start(cluster())), sink);
+        }
+    }
+
+    public void collect(Flow flow, CollectorSettings targets, FabricSettings settings) {
+        TelemetryPublisher started = collection.add(TelemetryPublisher.start(cluster(), flow, settings));
+        publisher = started;
+        collection.add(new Collector(targets, started::offer)).start();
+    }
+
+    /** Sends the collector's last tick. */
+    public void stopCollecting() {
+        collection.close();
+    }
+
+    /**
+     * Waits until all that has been published is stored and rolled up.
+     *
+     * @param patience how long the backlog may stand still before an {@link UnavailableException}
+     * @param waiting is told often how many records are left at the present step
+     */
+    public void drain(Duration patience, LongConsumer waiting) {
+        StallGuard guard = new StallGuard(patience, this::problems);
+        new Backlog(cluster()).drain(left -> {
+            check();
+            guard.accept(left);
+            waiting.accept(left);
+        });
+        store().rollUpAll();
+    }
+
+    /** Throws {@link UnavailableException} once a part has stopped for good. Call it about once a second. */
+    public void check() {
+        servers.check();
+        Analytics running = analytics;
+        if (running != null) {
+            running.twin().check();
+            running.sink().check();
+        }
+    }
+
+    /** Why this process is not doing its work at the moment. It is ready when there is no reason. */
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>();
+        Analytics running = analytics;
+        if (running != null) {
+            String sinkProblem = running.sink().problem();
+            if (sinkProblem != null) {
+                problems.add(sinkProblem);
+            }
+            if (!running.twin().isRunning()) {
+                problems.add("the twin is waiting for its partitions, or restoring their state");
+            }
+        }
+        TelemetryPublisher publishing = publisher;
+        if (publishing != null
+                && publishing.counts().bufferedBytes() >= config.kafka().bufferBytes()) {
+            problems.add("Kafka at " + cluster().address() + " is not taking the collector's frames");
+        }
+        return problems;
+    }
+
+    /** Lines that a person at the terminal should keep in sight, such as an address to open. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    public Counts counts() {
+        Analytics running = analytics;
+        TelemetryPublisher publishing = publisher;
+        return new Counts(
+                publishing == null ? null : publishing.counts(),
+                running == null ? null : running.twin().counts(),
+                running == null ? null : running.sink().counts());
+    }
+
+    /** For the collector and analytics roles. {@link Backlog} tells its lag. */
+    public KafkaCluster cluster() {
+        return servers.cluster();
+    }
+
+    /** For the analytics and console roles. */
+    public Store store() {
+        return servers.store().store();
+    }
+
+    @Override
+    public void close() {
+        collection.close();
+        services.close();
+        servers.close();
+    }
+}

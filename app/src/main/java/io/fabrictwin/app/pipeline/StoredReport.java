@@ -1,0 +1,20 @@
+package io.fabrictwin.app.pipeline;
+
+import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.app.output.RunReport;
+
+/** Reads a run's report back from the store. */
+public final class StoredReport {
+    private StoredReport() {}
+
+    public static RunReport of(StoredRun run) {
+        StoredRun.Totals totals = run.totals(TimeRange.ALL);
+        return RunReport.of(
+                run.scope(),
+                totals.devices(),
+                totals.values(),
+                run.incidents(TimeRange.ALL),
+                run.latency(TimeRange.ALL));
+    }
+}

@@ -1,0 +1,115 @@
+package io.fabrictwin.analytics.sink;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.fabrictwin.analytics.kafka.DeadLetters;
+import io.fabrictwin.analytics.kafka.Envelopes;
+import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.store.BatchWriter;
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.telemetry.Frame;
+import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.telemetry.TelemetryCodec;
+import io.fabrictwin.schemas.topics.Topic;
+import io.fabrictwin.schemas.wire.results.Results;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** The records that the sink has read since its last insert. Not thread-safe. */
+final class Batch {
+    private static final int RESULTS_VERSION = 1;
+
+    private final BatchWriter writer;
+    private final KafkaCluster cluster;
+    private final String resultsTopic;
+    private final List<ProducerRecord<byte[], byte[]>> deadLetters = new ArrayList<>();
+    private long records;
+    private long values;
+    private long liveWindowEndNs;
+
+    Batch(BatchWriter writer, KafkaCluster cluster) {
+        this.writer = writer;
+        this.cluster = cluster;
+        this.resultsTopic = cluster.name(Topic.RESULTS);
+    }
+
+    void add(ConsumerRecord<byte[], byte[]> record) {
+        byte[] value = Objects.requireNonNullElse(record.value(), new byte[0]);
+        records++;
+        if (record.topic().equals(resultsTopic)) {
+            addResults(record, value);
+        } else if (!Envelopes.isEnvelope(record.headers())) {
+            addTelemetry(value);
+        }
+    }
+
+    boolean isFull() {
+        return writer.isFull();
+    }
+
+    /** Returns the counts with this batch's added. After an {@code UnavailableException} it may be called again. */
+    StoreSink.Counts flush(StoreSink.Counts before) {
+        if (records == 0) {
+            return before;
+        }
+        writer.flush();
+        if (!deadLetters.isEmpty()) {
+            DeadLetters.send(cluster, deadLetters);
+        }
+        StoreSink.Counts after = new StoreSink.Counts(
+                before.records() + records,
+                before.values() + values,
+                before.failedInserts(),
+                before.deadLetters() + deadLetters.size(),
+                liveWindowEndNs == 0
+                        ? before.resultDelayNs()
+                        : System.currentTimeMillis() * 1_000_000 - liveWindowEndNs);
+        deadLetters.clear();
+        records = 0;
+        values = 0;
+        liveWindowEndNs = 0;
+        return after;
+    }
+
+    private void addTelemetry(byte[] value) {
+        TelemetryCodec.Scoped decoded;
+        try {
+            decoded = TelemetryCodec.decode(value);
+        } catch (BadInputException e) {
+            // The twin reads the same record, and makes the dead letter.
+            return;
+        }
+        writer.add(decoded.scope(), decoded.telemetry());
+        values += decoded.telemetry() instanceof Frame frame ? frame.valueCount() : 0;
+    }
+
+    private void addResults(ConsumerRecord<byte[], byte[]> record, byte[] value) {
+        try {
+            Results results = Results.parseFrom(value);
+            if (results.getVersion() != RESULTS_VERSION) {
+                refuse(
+                        record,
+                        "results of format version " + results.getVersion() + ", but this release reads version "
+                                + RESULTS_VERSION);
+                return;
+            }
+            writer.add(results);
+            if (results.hasOverview() && results.getRun().equals(Scope.LIVE)) {
+                liveWindowEndNs = results.getWindowEndNs();
+            }
+        } catch (InvalidProtocolBufferException e) {
+            refuse(record, "damaged results: " + e.getMessage());
+        }
+    }
+
+    private void refuse(ConsumerRecord<byte[], byte[]> record, String reason) {
+        deadLetters.add(new ProducerRecord<>(
+                cluster.name(Topic.DEAD_LETTERS),
+                0,
+                new byte[0],
+                record.value(),
+                DeadLetters.headers(record.topic(), record.partition(), record.offset(), reason)));
+    }
+}

@@ -1,0 +1,5 @@
+/** Carries telemetry and results from Kafka into the store. */
+@NullMarked
+package io.fabrictwin.analytics.sink;
+
+import org.jspecify.annotations.NullMarked;
