@@ -1,6 +1,8 @@
 package io.fabrictwin.collectors.runtime;
 
+import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Source;
+import io.fabrictwin.collectors.snmp.SnmpSource;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.YamlSection;
 import java.util.ArrayList;
@@ -10,8 +12,12 @@ import java.util.List;
 final class TargetReader {
     private static final int MAX_NAME_CHARS = 253;
 
+    private final SnmpSource.Defaults snmp;
+
     /** Reads the keys at the top of the config that all targets inherit. */
-    TargetReader(YamlSection root) {}
+    TargetReader(YamlSection root) {
+        snmp = new SnmpSource.Defaults(root.section("snmp"));
+    }
 
     /** Reads a mapping of names to targets. */
     List<Target> read(YamlSection targets) {
@@ -27,7 +33,11 @@ final class TargetReader {
         }
         YamlSection target = targets.section(name);
         List<Source> sources = new ArrayList<>();
-        target.has("address");
+        if (target.has("snmp")) {
+            String host =
+                    target.value("address", name, text -> Address.parse(text, 1).host());
+            sources.add(snmp.read(target.section("snmp"), host));
+        }
         return new Target(name, sources);
     }
 }

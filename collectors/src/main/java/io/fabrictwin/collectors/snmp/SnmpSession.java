@@ -1,0 +1,165 @@
+package io.fabrictwin.collectors.snmp;
+
+import io.fabrictwin.collectors.session.Address;
+import io.fabrictwin.collectors.session.Backoff;
+import io.fabrictwin.collectors.session.Feed;
+import io.fabrictwin.collectors.session.Session;
+import io.fabrictwin.collectors.snmp.MessageCodec.Message;
+import java.io.IOException;
+import java.net.SocketException;
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.snmp4j.smi.OctetString;
+
+/**
+ * Polls one agent for ever, on a thread of its own. Any failure drops the socket and all that is known of the agent's v3
+ * engine and of its names, and the next attempt learns them again after a back-off.
+ */
+final class SnmpSession implements Session {
+    private static final Logger LOG = LoggerFactory.getLogger(SnmpSession.class);
+    private static final Duration MIN_RETRY_CAP = Duration.ofSeconds(2);
+    private static final long EARLY_POLL_GAP_NS = 1_000_000_000L;
+    private static final int INBOX_TRAPS = 64;
+    private static final long STACK_BYTES = 512 << 10;
+
+    private final Address address;
+    private final SnmpSettings settings;
+    private final Feed feed;
+    private final Poller poller;
+    private final Backoff backoff;
+    private final TrapListener traps;
+    private final EngineIds engineIds;
+    private final ArrayBlockingQueue<byte[]> inbox = new ArrayBlockingQueue<>(INBOX_TRAPS);
+    private final Thread thread;
+    private volatile @Nullable AgentClient current;
+    private volatile boolean closed;
+
+    SnmpSession(Address address, SnmpSettings settings, Feed feed) {
+        this.address = address;
+        this.settings = settings;
+        this.feed = feed;
+        this.poller = new Poller(
+                settings, new Poller.Context(feed.device(), feed.interval(), feed::nowNs, feed.tally(), feed::problem));
+        this.backoff = new Backoff(feed.interval().compareTo(MIN_RETRY_CAP) > 0 ? feed.interval() : MIN_RETRY_CAP);
+        this.traps = feed.shared(TrapListener.class, TrapListener::new);
+        this.engineIds = feed.shared(EngineIds.class, EngineIds::new);
+        this.thread = new Thread(null, this::run, "snmp-" + feed.device(), STACK_BYTES);
+    }
+
+    Session start() {
+        thread.setDaemon(true);
+        thread.start();
+        return this;
+    }
+
+    private void run() {
+        try {
+            while (!closed) {
+                TimeUnit.NANOSECONDS.sleep(collectUntilFailure().toNanos());
+                poller.distrustNames();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            traps.unsubscribe(inbox);
+            engineIds.release(address);
+        }
+    }
+
+    /** Returns how long to wait before the next attempt. */
+    private Duration collectUntilFailure() throws InterruptedException {
+        try (AgentClient agent = AgentClient.open(address, settings)) {
+            current = agent;
+            listenForTraps(agent);
+            collect(agent);
+        } catch (IOException | RuntimeException e) {
+            if (closed) {
+                return Duration.ZERO;
+            }
+            if (e instanceof SnmpFailure failure && failure.reason() == SnmpFailure.Cause.REFUSED_LOGIN) {
+                feed.disconnected(e.getMessage() + "; next try in " + Backoff.AFTER_REFUSED_LOGIN.toMinutes() + " min");
+                return Backoff.AFTER_REFUSED_LOGIN;
+            }
+            feed.disconnected(address + ": " + (e instanceof IOException ? e.getMessage() : e));
+            if (settings.credentials() instanceof Credentials.User) {
+                LOG.debug("{}: forgetting its v3 engine, to discover it again", feed.device());
+            }
+        }
+        return backoff.next();
+    }
+
+    private void listenForTraps(AgentClient agent) {
+        Address listen = settings.trapListen();
+        if (listen != null) {
+            try {
+                traps.subscribe(listen, agent.host(), inbox);
+            } catch (SocketException e) {
+                feed.problem("cannot listen for traps on " + listen + " (" + e.getMessage() + "); polling goes on");
+            }
+        }
+    }
+
+    private void collect(AgentClient agent) throws IOException, InterruptedException {
+        long intervalNs = feed.interval().toNanos();
+        long dueNs = System.nanoTime();
+        for (boolean first = true; !closed; first = false) {
+            long startNs = System.nanoTime();
+            poller.poll(agent, false).forEach(feed::send);
+            feed.synced();
+            backoff.reset();
+            if (first) {
+                checkEngineId(agent);
+            }
+            long endNs = System.nanoTime();
+            if (!first && endNs - startNs > intervalNs) {
+                feed.problem("a poll takes longer than the sample interval, so some are skipped;"
+                        + " lengthen the interval, or raise max-requests-per-second");
+            }
+            // Polls that were missed are skipped, never made up in a rush.
+            dueNs += intervalNs * (1 + Math.max(0, endNs - dueNs) / intervalNs);
+            serveTrapsUntil(agent, dueNs);
+        }
+    }
+
+    private void checkEngineId(AgentClient agent) {
+        OctetString engineId = agent.engineId();
+        if (engineId != null) {
+            engineIds
+                    .claim(address, engineId)
+                    .ifPresent(other -> feed.problem("has the same v3 engine ID as " + other
+                            + "; polling works, but give each box its own, since they now share keys"));
+        }
+    }
+
+    /** A link trap brings a poll of the states forward, once a second at most. */
+    private void serveTrapsUntil(AgentClient agent, long dueNs) throws IOException, InterruptedException {
+        long allowedNs = System.nanoTime();
+        boolean wanted = false;
+        for (long nowNs; !closed && (nowNs = System.nanoTime()) - dueNs < 0; ) {
+            if (wanted && nowNs - allowedNs >= 0) {
+                wanted = false;
+                poller.poll(agent, true).forEach(feed::send);
+                allowedNs = System.nanoTime() + EARLY_POLL_GAP_NS;
+                continue;
+            }
+            long waitNs = wanted ? Math.min(dueNs - nowNs, allowedNs - nowNs) : dueNs - nowNs;
+            byte[] datagram = inbox.poll(waitNs, TimeUnit.NANOSECONDS);
+            Message message = datagram == null ? null : agent.decode(datagram);
+            wanted |= message != null && TrapListener.isLinkTrap(message, settings);
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        thread.interrupt();
+        AgentClient agent = current;
+        if (agent != null) {
+            agent.close();
+        }
+    }
+}

@@ -1,0 +1,9 @@
+description: SONiC. IF-MIB, with PFC and queue drops. It has no fabric links or VOQs over SNMP.
+snmp:
+  extends: if-mib
+  # Its sysObjectID is that of any Linux host.
+  match-description: SONiC
+  columns:
+    # Requests and indications, by priority.
+    - {metric: pfc_out_frames, oid: 1.3.6.1.4.1.9.9.813.1.2.1.2, index: interface.*}
+    - {metric: pfc_in_frames, oid: 1.3.6.1.4.1.9.9.813.1.2.1.3, index: interface.*}

@@ -1,0 +1,289 @@
+package io.fabrictwin.collectors.snmp;
+
+import static io.fabrictwin.collectors.snmp.ScriptedAgent.IF;
+import static io.fabrictwin.collectors.snmp.ScriptedAgent.IFX;
+import static io.fabrictwin.collectors.snmp.ScriptedAgent.UPTIME;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.collectors.session.Address;
+import io.fabrictwin.collectors.session.Tally;
+import io.fabrictwin.schemas.input.YamlFile;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.snmp4j.PDU;
+import org.snmp4j.smi.Counter32;
+import org.snmp4j.smi.Counter64;
+import org.snmp4j.smi.Gauge32;
+import org.snmp4j.smi.Integer32;
+import org.snmp4j.smi.OID;
+import org.snmp4j.smi.OctetString;
+import org.snmp4j.smi.TimeTicks;
+
+/** Polls a real socket, ten seconds apart by a clock of the test's own. */
+class PollerTest {
+    private static final String LLDP = "1.0.8802.1.1.2.1.";
+
+    private final ScriptedAgent agent = new ScriptedAgent();
+    private final List<String> problems = new ArrayList<>();
+    private final Tally tally = new Tally();
+    private long nowNs = 1_790_000_000_000_000_000L;
+    private SnmpSettings settings = settings("");
+    private Poller poller = poller();
+
+    PollerTest() throws IOException {}
+
+    @AfterEach
+    void stopAgent() throws IOException {
+        agent.close();
+    }
+
+    @Test
+    void countersKeepAllSixtyFourBits() throws IOException {
+        agent.port(1, "et1", Long.parseUnsignedLong("18446744073708309388")).port(2, "et2", (1L << 53) + 1);
+
+        assertThat(poll())
+                .containsEntry("port et1 in_bytes", "18446744073708309388")
+                .containsEntry("port et2 out_bytes", "9007199254740993")
+                .containsEntry("port et1 speed_bps", "800000000000")
+                .containsEntry("port et1 up", "1")
+                .containsEntry("device uptime_s", "1000000");
+        assertThat(problems).isEmpty();
+    }
+
+    @Test
+    void wideCountersArePreferredAndNarrowOnesAreNotAskedForAgain() throws IOException {
+        agent.port(1, "et1", 5_000_000_000L).set(IF + "10.1", new Counter32(7));
+        assertThat(poll()).containsEntry("port et1 in_bytes", "5000000000");
+
+        agent.requests.clear();
+        agent.values.remove(new OID(IFX + "6.1"));
+
+        assertThat(poll()).doesNotContainKey("port et1 in_bytes");
+        assertThat(agent.requests.toString()).doesNotContain(IF + "10");
+    }
+
+    @Test
+    void narrowOctetsAreRefusedWhereTheyCanLapBetweenPolls() throws IOException {
+        narrowPort(4_294_967_295L, 123);
+
+        assertThat(poll())
+                .containsEntry("port old1 up", "1")
+                .doesNotContainKeys("port old1 in_bytes", "port old1 speed_bps");
+        assertThat(problems).singleElement().asString().contains("32 bits", "'old1'");
+    }
+
+    @Test
+    void narrowOctetsOfASlowPortAreCarriedPastAWrapButNotPastAClearOrALongGap() throws IOException {
+        narrowPort(100_000_000, 4_294_967_000L);
+        poll();
+        narrowPort(100_000_000, 704);
+        assertThat(poll()).containsEntry("port old1 in_bytes", "4294968000");
+
+        narrowPort(100_000_000, 5);
+        assertThat(poll()).containsEntry("port old1 in_bytes", "5");
+
+        nowNs += Duration.ofMinutes(10).toNanos();
+        narrowPort(100_000_000, 900);
+        assertThat(poll()).containsEntry("port old1 in_bytes", "0");
+    }
+
+    @Test
+    void portsKeepTheirNamesWhenARebootRenumbersThem() throws IOException {
+        agent.port(1, "et1", 100).port(2, "et2", 200);
+        poll();
+
+        agent.port(1, "et2", 2).port(2, "et1", 1).set(UPTIME, new TimeTicks(500));
+
+        assertThat(poll())
+                .containsEntry("port et1 in_bytes", "1")
+                .containsEntry("port et2 in_bytes", "2")
+                .containsEntry("device uptime_s", "5");
+    }
+
+    @Test
+    void aChangedTableIsReadAgainAndWhatLeftItIsGone() throws IOException {
+        agent.port(1, "et1", 100).set("1.3.6.1.2.1.31.1.5.0", new TimeTicks(1));
+        poll();
+
+        agent.port(1, "et1/1", 7).set("1.3.6.1.2.1.31.1.5.0", new TimeTicks(9));
+
+        assertThat(poll())
+                .containsEntry("port et1", "gone")
+                .containsEntry("port et1/1 in_bytes", "7")
+                .doesNotContainKey("port et1 in_bytes");
+    }
+
+    @Test
+    void aNameAtTwoIndexesIsReadWhereItIsUpAndReported() throws IOException {
+        agent.port(3, "et1", 30).port(9, "et1", 90).set(IF + "8.9", new Integer32(2));
+
+        assertThat(poll()).containsEntry("port et1 in_bytes", "30");
+        assertThat(problems).singleElement().asString().contains("'et1'", "ifIndex 3 and 9");
+    }
+
+    @Test
+    void aColumnThatGoesBackwardsIsStoppedAndTheRestIsKept() throws IOException {
+        agent.ports(5).jumps.put(new OID(IFX + "6.3"), new OID(IFX + "6.1"));
+
+        assertThat(poll())
+                .containsKeys("port et3 in_bytes", "port et5 out_bytes", "port et5 up")
+                .doesNotContainKey("port et4 in_bytes");
+        assertThat(problems).singleElement().asString().contains("only a part", "backwards");
+    }
+
+    @Test
+    void theTolerantWalkFollowsDisorderButNotACircle() throws IOException {
+        configure("allow-nonincreasing-oids: true");
+        agent.ports(3);
+        agent.jumps.put(new OID(IFX + "6"), new OID(IFX + "6.3"));
+        agent.jumps.put(new OID(IFX + "6.3"), new OID(IFX + "6.1"));
+
+        assertThat(poll()).containsKeys("port et1 in_bytes", "port et2 in_bytes", "port et3 in_bytes");
+        assertThat(problems).singleElement().asString().contains("circle");
+    }
+
+    @Test
+    void aWalkStopsAtItsRowLimit() throws IOException {
+        configure("max-rows: 10");
+        agent.ports(30);
+
+        assertThat(poll()).containsKey("port et10 in_bytes").doesNotContainKey("port et11 in_bytes");
+        assertThat(problems).isNotEmpty().allMatch(problem -> problem.contains("max-rows"));
+    }
+
+    @Test
+    void aWalkStopsAtItsDeadline() throws IOException {
+        agent.ports(30);
+        Walker walker = new Walker(settings, () -> nowNs += Walker.DEADLINE_NS / 2);
+
+        try (AgentClient client = AgentClient.open(Address.parse(agent.address(), 0), settings)) {
+            assertThat(walker.walk(client, List.of(new OID(IFX + "6"))).values())
+                    .singleElement()
+                    .satisfies(column -> assertThat(column.problem()).contains("120 s"));
+        }
+    }
+
+    @Test
+    void requestsAreHalvedOnTooBigAndStaySmall() throws IOException {
+        agent.ports(20).tooBigAbove = 7;
+        assertThat(poll()).containsEntry("port et20 out_bytes", "20000");
+
+        agent.requests.clear();
+        poll();
+
+        assertThat(agent.requests)
+                .filteredOn(request -> request.getType() == PDU.GETBULK)
+                .isNotEmpty()
+                .allMatch(request -> request.size() * request.getMaxRepetitions() <= 7);
+    }
+
+    @Test
+    void aShortAnswerIsNotTheEnd() throws IOException {
+        agent.ports(20).truncateTo = 3;
+
+        assertThat(poll().keySet())
+                .filteredOn(series -> series.endsWith("_bytes"))
+                .hasSize(40);
+    }
+
+    @Test
+    void anAnswerFromAnotherSocketCounts() throws IOException {
+        agent.ports(1).answerFromAnotherSocket = true;
+
+        assertThat(poll()).containsEntry("port et1 in_bytes", "1000");
+    }
+
+    @Test
+    void aValueOfTheWrongTypeCostsOnlyItself() throws IOException {
+        agent.ports(2).set(IFX + "6.1", "n/a");
+
+        assertThat(poll())
+                .doesNotContainKey("port et1 in_bytes")
+                .containsKeys("port et1 out_bytes", "port et2 in_bytes");
+        assertThat(tally.badExamples()).singleElement().asString().contains(IFX + "6.1");
+    }
+
+    @Test
+    void neitherAWrapOfUptimeNorARestartOfTheAgentAloneIsAReboot() throws IOException {
+        agent.ports(1).set(UPTIME, new TimeTicks(4_294_967_000L));
+        poll();
+        agent.set(UPTIME, new TimeTicks(704));
+        assertThat(poll()).containsEntry("device uptime_s", "42949680");
+
+        configure("");
+        agent.set("1.3.6.1.2.1.25.1.1.0", new TimeTicks(9_000_000));
+        assertThat(poll()).containsEntry("device uptime_s", "90000");
+    }
+
+    @Test
+    void lldpNamesTheFarEndOfEachLink() throws IOException {
+        configure("links: 'up.*'\nrole: leaf");
+        agent.port(101, "up1", 0).port(102, "up2", 0).port(103, "up3", 0).port(1, "et1", 0);
+        agent.set(LLDP + "3.7.1.3.1", "up1").set(LLDP + "3.7.1.3.3", "up3");
+        agent.set(LLDP + "3.7.1.3.2", new OctetString(new byte[6])).set(LLDP + "3.7.1.4.2", "up2");
+        neighbour("0.1.1", 5, "Ethernet7", "spine1");
+        neighbour("0.2.1", 3, "a-mac", "spine2").set(LLDP + "4.1.1.8.0.2.1", "Ethernet8");
+        neighbour("0.3.1", 5, "Ethernet1", "spine3");
+        neighbour("0.3.2", 5, "Ethernet1", "spine4");
+
+        assertThat(poll())
+                .containsEntry("link up1 peer", "spine1|Ethernet7")
+                .containsEntry("link up2 peer", "spine2|Ethernet8")
+                .containsEntry("device role", "leaf")
+                .containsKeys("link up3 up", "port et1 up")
+                .doesNotContainKey("link up3 peer");
+    }
+
+    @Test
+    void sonicIsKnownByItsDescriptionAndItsPrioritiesAreSummed() throws IOException {
+        agent.ports(1).set("1.3.6.1.2.1.1.1.0", "SONiC Software Version: 202411");
+        agent.set("1.3.6.1.4.1.9.9.813.1.2.1.3.1.3", new Counter64(40))
+                .set("1.3.6.1.4.1.9.9.813.1.2.1.3.1.4", new Counter64(2));
+
+        assertThat(poll()).containsEntry("port et1 pfc_in_frames", "42");
+        assertThat(poller.profileName()).isEqualTo("sonic");
+
+        agent.jumps.put(new OID("1.3.6.1.4.1.9.9.813.1.2.1.3.1.3"), new OID("1.3.6.1.4.1.9.9.813.1.2.1.3.1.3"));
+        assertThat(poll()).as("half a sum is no reading").doesNotContainKey("port et1 pfc_in_frames");
+    }
+
+    private ScriptedAgent neighbour(String row, int subtype, String port, String system) {
+        return agent.set(LLDP + "4.1.1.6." + row, new Integer32(subtype))
+                .set(LLDP + "4.1.1.7." + row, port)
+                .set(LLDP + "4.1.1.9." + row, system);
+    }
+
+    private void narrowPort(long speedBps, long octets) {
+        agent.set(IF + "2.1", "old1")
+                .set(IF + "5.1", new Gauge32(speedBps))
+                .set(IF + "8.1", new Integer32(1))
+                .set(IF + "10.1", new Counter32(octets));
+    }
+
+    private Map<String, String> poll() throws IOException {
+        nowNs += 10_000_000_000L;
+        try (AgentClient client = AgentClient.open(Address.parse(agent.address(), 0), settings)) {
+            return Frames.values(poller.poll(client, false));
+        }
+    }
+
+    private void configure(String yaml) {
+        settings = settings(yaml);
+        poller = poller();
+    }
+
+    private Poller poller() {
+        return new Poller(
+                settings, new Poller.Context("box", Duration.ofSeconds(10), () -> nowNs, tally, problems::add));
+    }
+
+    private static SnmpSettings settings(String yaml) {
+        return SnmpSettings.DEFAULTS.overriddenBy(
+                YamlFile.parse("test", "max-requests-per-second: 10000\ntimeout: 20s\n" + yaml));
+    }
+}

@@ -1,0 +1,104 @@
+package io.fabrictwin.collectors.snmp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.collectors.session.Address;
+import io.fabrictwin.schemas.input.Secret;
+import io.fabrictwin.schemas.input.YamlFile;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.snmp4j.PDU;
+import org.snmp4j.mp.SnmpConstants;
+import org.snmp4j.smi.Integer32;
+import org.snmp4j.smi.OID;
+import org.snmp4j.smi.UdpAddress;
+import org.snmp4j.smi.VariableBinding;
+
+class SnmpSessionTest {
+    private static final UdpAddress HERE = new UdpAddress(InetAddress.getLoopbackAddress(), 162);
+
+    @Test
+    void pollingResumesAfterSilenceAndLearnsTheNamesAgain() throws Exception {
+        try (ScriptedAgent agent = new ScriptedAgent().port(1, "et1", 1);
+                Watched watched = new Watched("""
+                        sample-interval: 100ms
+                        snmp: {community: hush-hush, timeout: 300ms, retries: 0}
+                        targets: {box: {snmp: {address: '%s'}}}
+                        """.formatted(agent.address()))) {
+            watched.await("a frame", () -> !watched.frames("box").isEmpty());
+            agent.silent = true;
+            int asked = agent.requests.size();
+            watched.await("two more tries", () -> agent.requests.size() > asked + 1);
+            watched.awaitError("no answer");
+
+            agent.port(1, "et9", 9).silent = false;
+
+            watched.await(
+                    "the new name", () -> Frames.values(watched.frames("box")).containsKey("port et9 in_bytes"));
+            assertThat(Frames.values(watched.frames("box"))).containsEntry("port et1 in_bytes", "1");
+            assertThat(watched.statuses().toString()).doesNotContain("hush-hush");
+        }
+    }
+
+    @Test
+    void aLinkTrapBringsAPollOfTheStatesForward() throws Exception {
+        int trapPort = Watched.freePort();
+        try (ScriptedAgent agent = new ScriptedAgent().port(1, "et1", 1);
+                DatagramSocket sender = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+                Watched watched = new Watched("""
+                        sample-interval: 10m
+                        targets: {box: {snmp: {address: '%s', timeout: 20s, trap-listen: '127.0.0.1:%d'}}}
+                        """.formatted(agent.address(), trapPort))) {
+            watched.await("a frame", () -> !watched.frames("box").isEmpty());
+            agent.set(ScriptedAgent.IF + "8.1", new Integer32(2));
+
+            for (byte[] datagram : List.of(new byte[] {48, 3, 1}, trap("public", SnmpConstants.linkDown))) {
+                sender.send(new DatagramPacket(datagram, datagram.length, InetAddress.getLoopbackAddress(), trapPort));
+            }
+
+            watched.await("an early poll", () -> watched.frames("box").size() == 2);
+            assertThat(Frames.values(watched.frames("box").subList(1, 2)))
+                    .containsEntry("port et1 up", "0")
+                    .doesNotContainKey("port et1 in_bytes");
+        }
+    }
+
+    @Test
+    void onlyLinkTrapsWithTheRightCommunityCount() throws IOException {
+        assertThat(counts(trap("public", SnmpConstants.linkUp))).isTrue();
+        assertThat(counts(trap("other", SnmpConstants.linkUp))).isFalse();
+        assertThat(counts(trap("public", SnmpConstants.authenticationFailure))).isFalse();
+    }
+
+    @Test
+    void requestsAreNeverSentFasterThanTheLimit() throws IOException {
+        SnmpSettings settings =
+                SnmpSettings.DEFAULTS.overriddenBy(YamlFile.parse("test", "max-requests-per-second: 20"));
+        try (ScriptedAgent agent = new ScriptedAgent();
+                AgentClient client = AgentClient.open(Address.parse(agent.address(), 0), settings)) {
+            long startNs = System.nanoTime();
+            for (int i = 0; i < 6; i++) {
+                client.get(List.of(SnmpConstants.sysUpTime));
+            }
+            assertThat(Duration.ofNanos(System.nanoTime() - startNs)).isGreaterThan(Duration.ofMillis(240));
+        }
+    }
+
+    private static boolean counts(byte[] datagram) {
+        MessageCodec codec = new MessageCodec(SnmpSettings.DEFAULTS.credentials(), HERE);
+        return TrapListener.isLinkTrap(Objects.requireNonNull(codec.decode(datagram)), SnmpSettings.DEFAULTS);
+    }
+
+    private static byte[] trap(String community, OID type) throws IOException {
+        MessageCodec codec = new MessageCodec(new Credentials.Community(new Secret(community)), HERE);
+        PDU trap = codec.newPdu(PDU.TRAP);
+        trap.add(new VariableBinding(SnmpConstants.snmpTrapOID, type));
+        return codec.encode(trap);
+    }
+}
