@@ -37,6 +37,7 @@ import picocli.CommandLine.Spec;
             // Devices
 
             // The emulator
+            EmulateCommand.class,
         })
 final class RootCommand implements Callable<Integer> {
     @Spec
