@@ -1,5 +1,6 @@
 package io.fabrictwin.collectors.runtime;
 
+import io.fabrictwin.collectors.mapping.Directory;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
 import io.fabrictwin.schemas.input.BadInputException;
@@ -35,6 +36,7 @@ public final class Collector implements AutoCloseable {
     private final Map<Key, Running> running = new LinkedHashMap<>();
     private final Set<TargetFeed> feeds = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Collector::daemon);
+    private final Directory directory = new Directory();
     private final Outlet outlet;
     private final TargetFeed.Lent lent;
     private boolean closed;
@@ -51,6 +53,8 @@ public final class Collector implements AutoCloseable {
         this.settings = settings;
         outlet = new Outlet(settings.name(), settings.interval().toNanos(), clockNs, sink, feeds);
         lent = new TargetFeed.Lent(settings.interval(), clockNs, outlet, timer, new ConcurrentHashMap<>());
+        settings.aliases().forEach(directory::declare);
+        lent.shared().put(Directory.class, directory);
         timer.setRemoveOnCancelPolicy(true);
         timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
@@ -132,6 +136,9 @@ public final class Collector implements AutoCloseable {
                 old.feed().remove();
                 if (!wanted.containsKey(key)) {
                     outlet.sendStatus(old.feed());
+                }
+                if (!targets.containsKey(key.device())) {
+                    directory.forget(key.device());
                 }
             }
         }

@@ -1,8 +1,11 @@
 package io.fabrictwin.collectors.runtime;
 
+import io.fabrictwin.collectors.gnmi.GnmiOptions;
+import io.fabrictwin.collectors.gnmi.GnmiSource;
 import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Source;
 import io.fabrictwin.collectors.snmp.SnmpSource;
+import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.YamlSection;
 import java.util.ArrayList;
@@ -12,10 +15,12 @@ import java.util.List;
 final class TargetReader {
     private static final int MAX_NAME_CHARS = 253;
 
+    private final GnmiOptions gnmi;
     private final SnmpSource.Defaults snmp;
 
     /** Reads the keys at the top of the config that all targets inherit. */
     TargetReader(YamlSection root) {
+        gnmi = GnmiOptions.read(root, GnmiOptions.DEFAULT);
         snmp = new SnmpSource.Defaults(root.section("snmp"));
     }
 
@@ -33,11 +38,27 @@ final class TargetReader {
         }
         YamlSection target = targets.section(name);
         List<Source> sources = new ArrayList<>();
+        if (target.has("address") || !target.has("snmp")) {
+            sources.add(new GnmiSource(address(targets, name), GnmiOptions.read(target, gnmi)));
+        }
         if (target.has("snmp")) {
             String host =
                     target.value("address", name, text -> Address.parse(text, 1).host());
             sources.add(snmp.read(target.section("snmp"), host));
         }
         return new Target(name, sources);
+    }
+
+    /** As in gnmic, a target that gives no address is named by it. */
+    private static Address address(YamlSection targets, String name) {
+        YamlSection target = targets.section(name);
+        if (target.has("address")) {
+            return target.value("address", text -> Address.parse(text, GnmiSource.DEFAULT_PORT));
+        }
+        try {
+            return Address.parse(name, GnmiSource.DEFAULT_PORT);
+        } catch (BadInputException e) {
+            throw targets.error(name, "needs an address, since its name is none");
+        }
     }
 }

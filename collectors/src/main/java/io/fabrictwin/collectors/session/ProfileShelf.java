@@ -31,6 +31,9 @@ public final class ProfileShelf<T> {
     private final List<String> names;
     private final BiFunction<String, YamlSection, T> reader;
     private final Map<String, T> loaded = new HashMap<>();
+    private final Map<Path, Edition<T>> files = new HashMap<>();
+
+    private record Edition<T>(String version, T profile) {}
 
     /** The reader is given a profile's name and the protocol's part of it. It may ask the shelf for another profile. */
     public ProfileShelf(String protocol, List<String> names, BiFunction<String, YamlSection, T> reader) {
@@ -72,8 +75,16 @@ public final class ProfileShelf<T> {
         return text.contains("/") || text.endsWith(".yaml") || text.endsWith(".yml");
     }
 
-    private T fromFile(Path file) {
-        return parse(String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", ""), YamlFile.read(file));
+    /** A file gives the same instance until it changes, so that targets that name it stay equal. */
+    private synchronized T fromFile(Path file) {
+        String version = file.toFile().lastModified() + " " + file.toFile().length();
+        Edition<T> edition = files.get(file);
+        if (edition == null || !edition.version().equals(version)) {
+            String name = String.valueOf(file.getFileName()).replaceFirst("\\.ya?ml$", "");
+            edition = new Edition<>(version, parse(name, YamlFile.read(file)));
+            files.put(file, edition);
+        }
+        return edition.profile();
     }
 
     private T parse(String name, YamlSection root) {

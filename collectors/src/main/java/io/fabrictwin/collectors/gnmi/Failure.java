@@ -1,0 +1,97 @@
+package io.fabrictwin.collectors.gnmi;
+
+import io.grpc.Status;
+import java.math.BigDecimal;
+import java.net.ConnectException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Objects;
+import javax.net.ssl.SSLException;
+
+/** Why a call or a connection ended, in words that tell a user what to do. */
+final class Failure extends Exception {
+    private static final long serialVersionUID = 1;
+
+    /** What the collector does about it. */
+    enum Type {
+        /** Try again soon. */
+        LOST,
+        /** The box is there, and will not serve this request. */
+        REFUSED,
+        /** Wait long: each attempt counts towards locking the account. */
+        LOGIN_REFUSED,
+        /** Ping less often. */
+        TOO_MANY_PINGS
+    }
+
+    final Type type;
+
+    Failure(Type type, String message) {
+        super(message, null, false, false);
+        this.type = type;
+    }
+
+    static Failure of(Status status, GnmiOptions options) {
+        String said = options.credentials().redact(Objects.requireNonNullElse(status.getDescription(), ""));
+        String detail = status.getCode() + (said.isEmpty() ? "" : ": " + said);
+        if (said.contains("too_many_pings")) {
+            return new Failure(Type.TOO_MANY_PINGS, "the box found the keepalive pings too frequent (too_many_pings)");
+        }
+        if (said.contains("exceeds maximum size")) {
+            return new Failure(
+                    Type.LOST,
+                    "a message of " + said.substring(said.lastIndexOf(' ') + 1) + " bytes is over the limit of "
+                            + options.maxMessageBytes() + "; raise max-msg-size");
+        }
+        return switch (status.getCode()) {
+            case OK -> new Failure(Type.LOST, "the box ended the subscription");
+            case UNAUTHENTICATED, PERMISSION_DENIED ->
+                new Failure(Type.LOGIN_REFUSED, "the login was refused (" + detail + "); check username and password");
+            case DEADLINE_EXCEEDED -> silence(options.timeout());
+            case INVALID_ARGUMENT, NOT_FOUND, UNIMPLEMENTED, OUT_OF_RANGE, FAILED_PRECONDITION, RESOURCE_EXHAUSTED ->
+                new Failure(Type.REFUSED, detail);
+            case UNKNOWN ->
+                status.getCause() == null ? new Failure(Type.REFUSED, detail) : lost(status, detail, options);
+            default -> lost(status, detail, options);
+        };
+    }
+
+    static Failure silence(Duration waited) {
+        return new Failure(Type.LOST, "no answer for " + seconds(waited));
+    }
+
+    static String seconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+    }
+
+    String reason() {
+        return String.valueOf(getMessage());
+    }
+
+    private static Failure lost(Status status, String detail, GnmiOptions options) {
+        String reason = detail.lines().findFirst().orElse("");
+        for (Throwable cause = status.getCause(); cause != null; cause = cause.getCause()) {
+            if (cause instanceof CertificateException) {
+                String why = String.valueOf(cause.getMessage()).contains("PKIX path building")
+                        ? "no known authority signed it"
+                        : cause.getMessage();
+                return new Failure(
+                        Type.LOST,
+                        "its certificate is not trusted (" + why
+                                + "); give tls-ca, or tls-server-name for another name");
+            } else if (cause.getClass().getSimpleName().equals("NotSslRecordException")
+                    || String.valueOf(cause.getMessage()).contains("WRONG_VERSION_NUMBER")) {
+                return new Failure(Type.LOST, "it does not speak TLS; for plain text, set insecure");
+            } else if (cause instanceof SSLException) {
+                reason =
+                        "TLS failed (" + cause.getMessage() + "); if it wants a certificate, give tls-cert and tls-key";
+            } else if (cause instanceof ConnectException) {
+                reason = "cannot connect ("
+                        + String.valueOf(cause.getMessage()).replaceAll("^.*?\\) failed[^:]*: |: [^ ]*$", "") + ")";
+            } else if (cause.getMessage() != null && !reason.startsWith("TLS") && !reason.startsWith("cannot")) {
+                reason = "the connection broke (" + cause.getMessage() + ")";
+            }
+        }
+        return new Failure(Type.LOST, options.credentials().redact(reason));
+    }
+}

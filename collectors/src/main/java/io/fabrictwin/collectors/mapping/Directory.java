@@ -1,0 +1,123 @@
+package io.fabrictwin.collectors.mapping;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the device that another calls by a host name, a switch id or a chip's name. A fabric's mappers share one.
+ * Thread-safe.
+ */
+public final class Directory {
+    private final Map<String, Map<Box, String>> chipsByAlias = new HashMap<>();
+    private final Map<String, Box> boxes = new HashMap<>();
+    private final AtomicLong version = new AtomicLong();
+
+    /** A target. Each of its chips is a device, unless it has only one: then the box is. It outlives its sessions. */
+    final class Box {
+        private static final int MAX_NAMES = 4096;
+
+        final String name;
+        private final Set<String> chips = new HashSet<>();
+        private final Set<String> aliases = new HashSet<>();
+
+        private Box(String name) {
+            this.name = name;
+        }
+
+        void addChip(String chip) {
+            synchronized (Directory.this) {
+                if (!chip.isEmpty() && chips.size() < MAX_NAMES && chips.add(chip)) {
+                    addAlias(chip, chip);
+                    version.incrementAndGet();
+                }
+            }
+        }
+
+        void addAlias(String alias, String chip) {
+            synchronized (Directory.this) {
+                if (aliases.size() < MAX_NAMES && aliases.add(fold(alias))) {
+                    chipsByAlias
+                            .computeIfAbsent(fold(alias), unused -> new HashMap<>())
+                            .put(this, chip);
+                    version.incrementAndGet();
+                }
+            }
+        }
+
+        /** The device that a chip is, which is the box itself for a chip that it is not known to have. */
+        String device(String chip) {
+            synchronized (Directory.this) {
+                return chips.size() > 1 && chips.contains(chip) ? name + "/" + chip : name;
+            }
+        }
+
+        /** The device that this box means by a name, or null. An alias that several other boxes have means none. */
+        @Nullable
+        String find(String alias) {
+            synchronized (Directory.this) {
+                String device = find(alias, null);
+                int slash = alias.lastIndexOf('/');
+                return device != null || slash < 0
+                        ? device
+                        : find(alias.substring(0, slash), alias.substring(slash + 1));
+            }
+        }
+
+        private @Nullable String find(String alias, @Nullable String chip) {
+            Box named = boxes.get(alias);
+            if (named != null) {
+                return chip == null ? named.name : named.deviceIfIntroduced(chip);
+            }
+            Map<Box, String> holders = chipsByAlias.getOrDefault(fold(alias), Map.of());
+            if (holders.size() != 1 && !holders.containsKey(this)) {
+                return null;
+            }
+            Box box = holders.containsKey(this)
+                    ? this
+                    : holders.keySet().iterator().next();
+            return box.device(chip != null ? chip : holders.getOrDefault(box, ""));
+        }
+
+        private @Nullable String deviceIfIntroduced(String chip) {
+            return aliases.isEmpty() ? null : device(chip);
+        }
+    }
+
+    synchronized Box box(String name) {
+        return boxes.computeIfAbsent(name, unused -> {
+            version.incrementAndGet();
+            return new Box(name);
+        });
+    }
+
+    /** Gives a device that this collector does not read the name by which its neighbours call it. */
+    public synchronized void declare(String alias, String device) {
+        box(device).addAlias(alias, "");
+    }
+
+    /** Forgets a target that was removed, so that the box that replaces it can have its aliases. */
+    public synchronized void forget(String name) {
+        Box box = boxes.remove(name);
+        if (box != null) {
+            box.aliases.forEach(alias -> chipsByAlias.computeIfPresent(alias, (unused, holders) -> {
+                holders.remove(box);
+                return holders.isEmpty() ? null : holders;
+            }));
+            version.incrementAndGet();
+        }
+    }
+
+    /** Grows whenever an answer may have changed. */
+    long version() {
+        return version.get();
+    }
+
+    private static String fold(String alias) {
+        return alias.toLowerCase(Locale.ROOT);
+    }
+}

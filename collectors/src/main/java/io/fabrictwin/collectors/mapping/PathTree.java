@@ -1,0 +1,256 @@
+package io.fabrictwin.collectors.mapping;
+
+import io.fabrictwin.schemas.wire.gnmi.PathElem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The paths of one box that the rules read, grown as they arrive. Origins and modules' names play no part. */
+final class PathTree {
+    /** The key that holds an entry's position in a list that has no keys. */
+    static final String POSITION = "#";
+
+    static final int MAX_NAME_CHARS = 512;
+
+    /** A list that is added up holds priorities, or the ports of one box. */
+    private static final int MAX_PARTS = 2048;
+
+    private static final int MAX_ROOTS = 1024;
+    private static final Pattern DATABASE_IN_NAMESPACE = Pattern.compile("\\w+_DB/([\\w-]{1,64})");
+
+    private final GnmiProfile profile;
+    private final Directory.Box box;
+    private final int maxNodes;
+    private final Map<String, Node> roots = new HashMap<>();
+    private final Map<String, Namespace> namespaces = new HashMap<>();
+    private final Set<Entry> entries = new LinkedHashSet<>();
+    private final Map<Sum, Entry> sums = new HashMap<>();
+    private int nodes;
+
+    private record Sum(Step rule, Namespace namespace, Map<String, String> variables) {}
+
+    /** How far one rule has been followed. It has an entry once its own path has ended. */
+    record Match(
+            Rule rule,
+            Step step,
+            Namespace namespace,
+            Map<String, String> variables,
+            @Nullable Entry entry) {}
+
+    /** Where to find the keys that a path lacks. */
+    interface Keys {
+        Keys NONE = (element, key) -> null;
+
+        @Nullable
+        String find(String element, String key);
+    }
+
+    PathTree(GnmiProfile profile, Directory.Box box, int maxNodes) {
+        this.profile = profile;
+        this.box = box;
+        this.maxNodes = maxNodes;
+    }
+
+    Collection<Entry> entries() {
+        return entries;
+    }
+
+    Node root(String target) {
+        Node root = roots.get(target);
+        if (root != null || roots.size() >= MAX_ROOTS) {
+            return root == null ? Node.REFUSED : root;
+        }
+        Matcher database = DATABASE_IN_NAMESPACE.matcher(target);
+        Namespace namespace = namespaces.computeIfAbsent(
+                database.matches() ? database.group(1) : "", chip -> new Namespace(chip, maxNodes));
+        box.addChip(namespace.chip);
+        root = new Node(null, "", "", Map.of());
+        root.matches = profile.rules().stream()
+                .map(rule -> new Match(rule, rule.start(), namespace, Map.of(RuleReader.TARGET, box.name), null))
+                .toList();
+        roots.put(target, root);
+        return root;
+    }
+
+    Node find(Node from, List<PathElem> path, Keys more) {
+        Node node = from;
+        for (PathElem element : path) {
+            node = child(node, element.getName(), element.getKeyMap(), more);
+        }
+        return node;
+    }
+
+    /** The child, made where it is new, or the node that stands for it. */
+    Node child(Node parent, String givenName, Map<String, String> givenKeys, Keys more) {
+        if (parent.isStandIn()) {
+            return parent;
+        }
+        Node known = givenKeys.isEmpty() ? parent.children.get(givenName) : null;
+        if (known != null) {
+            return known;
+        }
+        String name = GnmiPaths.withoutModule(givenName);
+        Map<String, String> keys = null;
+        boolean isVariable = false;
+        for (Match match : parent.matches) {
+            for (Step step : match.step().next(name)) {
+                keys = keys == null ? plain(givenKeys) : keys;
+                isVariable |= step.variable != null;
+                for (String key : step.keys.keySet()) {
+                    keys.computeIfAbsent(key, unused -> more.find(name, key));
+                }
+                if (keys.isEmpty() && step.keys.containsValue(Step.ANY)) {
+                    keys.computeIfAbsent(POSITION, key -> more.find(name, key));
+                }
+            }
+        }
+        if (keys == null) {
+            return Node.UNMAPPED;
+        }
+        String ownName = isVariable ? givenName : name;
+        String id = keys.entrySet().stream().map(key -> "[" + key + "]").collect(Collectors.joining("", ownName, ""));
+        known = parent.children.get(id);
+        if (known != null) {
+            return known;
+        }
+        return nodes >= maxNodes || id.length() > MAX_NAME_CHARS
+                ? Node.REFUSED
+                : grow(parent, new Node(parent, id.intern(), ownName.intern(), Map.copyOf(keys)), name);
+    }
+
+    /** The nodes that a path names. Keys that it leaves out, or gives as {@code *}, stand for all. */
+    List<Node> select(Node root, List<PathElem> path) {
+        List<Node> selected = List.of(root);
+        for (PathElem element : path) {
+            Map<String, String> keys = plain(element.getKeyMap());
+            keys.values().removeIf(Step.ANY::equals);
+            String name = element.getName();
+            String bareName = GnmiPaths.withoutModule(name);
+            String id =
+                    keys.entrySet().stream().map(key -> "[" + key + "]").collect(Collectors.joining("", bareName, ""));
+            selected = selected.stream()
+                    .flatMap(node -> node.children.containsKey(id)
+                            ? Stream.of(node.children.get(id))
+                            : node.children.values().stream()
+                                    .filter(child -> name.equals(Step.ANY)
+                                            || child.name.equals(name)
+                                            || child.name.equals(bareName))
+                                    .filter(child -> child.keys.entrySet().containsAll(keys.entrySet())))
+                    .toList();
+        }
+        return selected;
+    }
+
+    /** Removes a node and all below it, and hands over the entries that went with them. */
+    void remove(Node node, Consumer<Entry> removed) {
+        List.copyOf(node.children.values()).forEach(child -> remove(child, removed));
+        if (node.parent == null || node.removed) {
+            return;
+        }
+        node.removed = true;
+        node.parent.children.remove(node.id);
+        nodes--;
+        for (Entry reader : node.readers) {
+            reader.removeLeaf(node);
+        }
+        for (Entry entry : node.entries) {
+            entry.places.remove(node);
+            if (entry.places.isEmpty()) {
+                entries.remove(entry);
+                sums.remove(new Sum(entry.rule.start(), entry.namespace, entry.variables));
+                removed.accept(entry);
+            }
+        }
+    }
+
+    private Node grow(Node parent, Node node, String name) {
+        List<Match> matches = new ArrayList<>();
+        boolean fits = false;
+        boolean lacksKeys = false;
+        for (Match match : parent.matches) {
+            for (Step step : match.step().next(name)) {
+                Map<String, String> variables = bind(step, node, match.variables());
+                if (variables == null) {
+                    lacksKeys |= !node.keys.keySet().containsAll(step.keys.keySet());
+                    continue;
+                }
+                fits = true;
+                Entry entry = step.isEntry ? addEntry(match, node, variables) : match.entry();
+                if (entry != null && step.leaf != Step.NO_LEAF && entry.leaves[step.leaf].length < MAX_PARTS) {
+                    entry.addLeaf(step.leaf, node);
+                }
+                if (step.hasNext()) {
+                    matches.add(new Match(match.rule(), step, match.namespace(), variables, entry));
+                }
+            }
+        }
+        if (!fits) {
+            return lacksKeys ? Node.KEYLESS : Node.UNMAPPED;
+        }
+        node.matches = List.copyOf(matches);
+        if (parent.children.isEmpty()) {
+            parent.children = new HashMap<>();
+        }
+        parent.children.put(node.id, node);
+        nodes++;
+        return node;
+    }
+
+    private Entry addEntry(Match match, Node node, Map<String, String> variables) {
+        Supplier<Entry> fresh = () -> new Entry(match.rule(), match.namespace(), variables);
+        Entry entry = match.rule().addsUp()
+                ? sums.computeIfAbsent(
+                        new Sum(match.rule().start(), match.namespace(), variables), unused -> fresh.get())
+                : fresh.get();
+        entry.places.add(node);
+        node.entries = Stream.concat(node.entries.stream(), Stream.of(entry)).toList();
+        entries.add(entry);
+        String chip =
+                match.rule().chip().hasLookups() ? null : match.rule().chip().render(entry);
+        if (chip != null) {
+            box.addChip(chip);
+        }
+        return entry;
+    }
+
+    /** The variables after a step, or null where the node does not fit it. */
+    private static @Nullable Map<String, String> bind(Step step, Node node, Map<String, String> before) {
+        if (step.variable == null && step.keys.isEmpty()) {
+            return before;
+        }
+        Map<String, String> variables = new HashMap<>(before);
+        if (step.variable != null) {
+            variables.put(step.variable, node.name);
+        }
+        for (Map.Entry<String, String> wanted : step.keys.entrySet()) {
+            String value = node.keys.get(wanted.getKey());
+            String variable = Step.variableIn(wanted.getValue());
+            if (variable != null && value != null) {
+                variables.put(variable, value);
+            } else if (wanted.getValue().equals(Step.ANY)
+                    ? node.keys.isEmpty()
+                    : !wanted.getValue().equals(value)) {
+                return null;
+            }
+        }
+        return Map.copyOf(variables);
+    }
+
+    private static Map<String, String> plain(Map<String, String> keys) {
+        Map<String, String> plain = new TreeMap<>();
+        keys.forEach((key, value) -> plain.put(GnmiPaths.plain(key), value));
+        return plain;
+    }
+}

@@ -1,0 +1,108 @@
+package io.fabrictwin.collectors.mapping;
+
+import io.fabrictwin.collectors.session.Tally;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.telemetry.Frame;
+import io.fabrictwin.schemas.telemetry.TargetStatus;
+import io.fabrictwin.schemas.wire.gnmi.Notification;
+import io.fabrictwin.schemas.wire.gnmi.TypedValue;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Maps what other tools recorded from any number of boxes to frames. Not thread-safe. */
+public final class RecordingMapper {
+    public static final int MAX_BOXES = 10_000;
+
+    private static final int EXAMPLES_SHOWN = 3;
+
+    private final GnmiProfile profile;
+    private final LeafPaths leafPaths;
+    private final Consumer<Frame> frames;
+    private final Directory directory = new Directory();
+    private final Tally tally = new Tally();
+    private final Map<String, PathMapper> mappers = new LinkedHashMap<>();
+
+    /**
+     * Frames have no collector, and the arrival time of the last message from their box.
+     *
+     * @param profile a built-in profile's name or a file's path; null for the rules of all that are built in
+     */
+    public RecordingMapper(@Nullable String profile, Consumer<Frame> frames) {
+        this.profile = profile == null ? GnmiProfile.combined() : GnmiProfile.SHELF.find(profile);
+        this.frames = frames;
+        leafPaths = new LeafPaths(this.profile);
+    }
+
+    public void notification(String device, long arrivalNs, Notification notification) {
+        PathMapper mapper = mapperOf(device);
+        if (mapper != null) {
+            mapper.notification(notification, arrivalNs);
+        }
+    }
+
+    /** Maps an event of gnmic or a metric of Telegraf, with its tags and its values named as the tool wrote them. */
+    public void event(
+            String device,
+            long arrivalNs,
+            long timeNs,
+            String measurement,
+            Map<String, String> tags,
+            Map<String, TypedValue> values,
+            List<String> deletes) {
+        PathMapper mapper = mapperOf(device);
+        if (mapper != null) {
+            mapper.state().begin(timeNs, arrivalNs);
+            new FlatEvent(measurement, tags).mapInto(mapper.state(), leafPaths, values, deletes);
+        }
+    }
+
+    /** Sends what has gathered. Before this, only full frames are sent. */
+    public void flush() {
+        mappers.values().forEach(mapper -> mapper.state().writeNames());
+        mappers.values().forEach(PathMapper::flush);
+    }
+
+    /** Complete after a {@link #flush}. */
+    public Tally tally() {
+        return tally;
+    }
+
+    /** What a user should know of what was left out. */
+    public List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        TargetStatus.Counts counts = tally.counts();
+        if (counts.unmappedValues() > 0) {
+            warnings.add(counts.unmappedValues() + " values are at paths that no profile maps"
+                    + examples(tally.unmappedExamples()));
+        }
+        if (counts.badValues() > 0) {
+            warnings.add(counts.badValues() + " values could not be read" + examples(tally.badExamples()));
+        }
+        long repaired =
+                mappers.values().stream().mapToLong(PathMapper::repairedStamps).sum();
+        if (repaired > 0) {
+            warnings.add(repaired + " timestamps were missing or not in nanoseconds, and were repaired");
+        }
+        return warnings;
+    }
+
+    private static String examples(List<String> examples) {
+        return examples.isEmpty()
+                ? ""
+                : examples.stream().limit(EXAMPLES_SHOWN).collect(Collectors.joining(", ", ", such as ", ""));
+    }
+
+    private @Nullable PathMapper mapperOf(String device) {
+        if (mappers.size() >= MAX_BOXES && !mappers.containsKey(device)) {
+            tally.bad("a message from " + Text.quote(device) + ", past the limit of " + MAX_BOXES + " boxes");
+            return null;
+        }
+        return mappers.computeIfAbsent(
+                device, name -> new PathMapper(name, profile, MappingOptions.DEFAULT, directory, tally, frames));
+    }
+}

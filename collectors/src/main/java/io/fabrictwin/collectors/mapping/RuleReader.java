@@ -1,0 +1,205 @@
+package io.fabrictwin.collectors.mapping;
+
+import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.schemas.catalogue.VoqName;
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.Nearest;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.wire.gnmi.PathElem;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one rule of a profile. */
+final class RuleReader {
+    /** The variable that holds the target's name. */
+    static final String TARGET = "target";
+
+    /** The leaf that is the rule's own path. */
+    private static final String SELF = ".";
+
+    private static final String FIRST_OF = "first-of";
+    private static final String INTERFACE = "interface";
+
+    private final YamlSection rule;
+    private final Step start = new Step();
+    private final Step entry;
+    private final Set<String> variables = new HashSet<>(Set.of(TARGET));
+    private final boolean addsUp;
+    private int leafCount;
+
+    private RuleReader(YamlSection rule) {
+        this.rule = rule;
+        List<PathElem> path = GnmiPaths.parse(rule.text("path")).getElemList();
+        if (path.isEmpty()) {
+            throw rule.error("path", "needs at least one element");
+        }
+        path.stream()
+                .flatMap(element -> Stream.concat(Stream.of(element.getName()), element.getKeyMap().values().stream()))
+                .map(Step::variableIn)
+                .filter(Objects::nonNull)
+                .forEach(variables::add);
+        addsUp = path.stream().anyMatch(element -> element.getKeyMap().containsValue(Step.ANY));
+        entry = start.follow(path);
+        entry.isEntry = true;
+    }
+
+    static Rule read(YamlSection rule, boolean awaitsNames) {
+        return new RuleReader(rule).read(awaitsNames);
+    }
+
+    static Pattern regex(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw new BadInputException(Text.quote(text) + " is not a regular expression: " + e.getDescription(), e);
+        }
+    }
+
+    private Rule read(boolean awaitsNames) {
+        Kind kind = kind();
+        Template name = kind == Kind.DEVICE ? Template.EMPTY : rule.value("name", this::name);
+        Template chip = rule.value("chip", Template.EMPTY, this::template);
+        YamlSection values = rule.section("values");
+        List<Output> outputs =
+                values.keys().stream().map(label -> output(values, label, kind)).toList();
+        List<Template> aliases = rule.texts("aliases").stream().map(this::alias).toList();
+        Rule.Definition definition = rule.has("defines") ? definition(rule.section("defines")) : null;
+        List<Rule.Rename> renames = renames(rule.section("rename"));
+        long refreshNs = rule.duration("refresh", Duration.ZERO).toNanos();
+        rule.rejectUnknownKeys();
+        if (outputs.isEmpty() && aliases.isEmpty() && definition == null) {
+            throw rule.error("a rule needs 'values', 'aliases' or 'defines'");
+        }
+        return new Rule(
+                start,
+                leafCount,
+                addsUp,
+                kind,
+                name,
+                renames,
+                chip,
+                outputs,
+                refreshNs,
+                awaitsNames,
+                aliases,
+                definition);
+    }
+
+    private @Nullable Kind kind() {
+        String label = rule.text("kind", Kind.DEVICE.label());
+        Kind kind = Kind.byLabel(label);
+        if (kind == null && !label.equals(INTERFACE)) {
+            throw rule.error("kind", Text.quote(label) + " is not one of device, port, link, voq, interface");
+        }
+        return kind;
+    }
+
+    private Template name(String text) {
+        if (rule.text("kind").equals(Kind.VOQ.label()) && !rule.has("rename") && VoqName.parse(text) == null) {
+            throw new BadInputException("a VOQ's name is 'egress device|port|class'");
+        }
+        return template(text);
+    }
+
+    private Output output(YamlSection values, String label, @Nullable Kind kind) {
+        List<Metric> known = kind != null
+                ? Metric.of(kind)
+                : Stream.concat(Metric.of(Kind.PORT).stream(), Metric.of(Kind.LINK).stream())
+                        .toList();
+        Metric metric = Metric.byLabel(label);
+        if (metric == null || !known.contains(metric)) {
+            List<String> labels = known.stream().map(Metric::label).toList();
+            throw values.error(
+                    label,
+                    "is no metric of the kind " + (kind == null ? INTERFACE : kind.label())
+                            + Nearest.hint(label, labels, 1));
+        }
+        boolean isLong = values.isSection(label);
+        YamlSection options = isLong ? values.section(label) : values;
+        boolean takesFirst = isLong && options.has(FIRST_OF);
+        String from = takesFirst ? FIRST_OF : isLong ? "from" : label;
+        if (options.texts(from).isEmpty()) {
+            throw options.error(from, "name the leaf that it comes from");
+        }
+        Template text = metric.type() == Metric.Type.TEXT
+                ? options.value(from, source -> template(source.contains("{") ? source : "{" + source + "}"))
+                : Template.EMPTY;
+        int[] leaves = metric.type() == Metric.Type.TEXT
+                ? text.leaves()
+                : options.texts(from).stream().mapToInt(this::leaf).toArray();
+        if (!isLong) {
+            return new Output(metric, leaves, false, text, Map.of(), null, null);
+        }
+        return new Output(
+                metric,
+                leaves,
+                takesFirst,
+                text,
+                map(options.section("map")),
+                options.has("scale") ? BigDecimal.valueOf(options.number("scale", 1, 1e-12, 1e12)) : null,
+                options.has("absent") ? options.integer("absent", 0, 0, 1) : null);
+    }
+
+    private static Map<String, String> map(YamlSection section) {
+        Map<String, String> map = new HashMap<>();
+        for (String key : section.keys()) {
+            map.put(key, section.text(key));
+            map.put(Output.mapKey(key), section.text(key));
+        }
+        return map;
+    }
+
+    private static List<Rule.Rename> renames(YamlSection section) {
+        List<Rule.Rename> renames = new ArrayList<>();
+        for (String key : section.keys()) {
+            renames.add(section.value(key, to -> {
+                Pattern from = regex(key);
+                if (!to.matches(
+                        "([^$\\\\]|\\$[0-" + Math.min(9, from.matcher("").groupCount()) + "])*+")) {
+                    throw new BadInputException("may refer only to the groups of its expression, as $1");
+                }
+                return new Rule.Rename(from, to);
+            }));
+        }
+        return List.copyOf(renames);
+    }
+
+    private Rule.Definition definition(YamlSection section) {
+        return new Rule.Definition(
+                section.text("table"), section.value("key", this::template), section.value("value", this::template));
+    }
+
+    private Template alias(String text) {
+        try {
+            return template(text);
+        } catch (BadInputException e) {
+            throw rule.error("aliases", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Template template(String text) {
+        return Template.parse(text, variables, this::leaf);
+    }
+
+    private int leaf(String path) {
+        Step step =
+                path.equals(SELF) ? entry : entry.follow(GnmiPaths.parse(path).getElemList());
+        if (step.leaf == Step.NO_LEAF) {
+            step.leaf = leafCount++;
+        }
+        return step.leaf;
+    }
+}

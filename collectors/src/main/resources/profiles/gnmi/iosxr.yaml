@@ -1,0 +1,3 @@
+description: x
+gnmi:
+  extends: openconfig
