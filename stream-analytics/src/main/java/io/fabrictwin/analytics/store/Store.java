@@ -59,9 +59,7 @@ public final class Store implements AutoCloseable {
                 "SELECT fabric, run FROM fabric_windows_data GROUP BY fabric, run ORDER BY max(stored_at) DESC");
     }
 
-    public Jobs jobs(String fabric) {
-        return new Jobs(server, fabric);
-    }
+    
 
     /**
      * Writes the answer to a user's read-only SQL, as it arrives.
