@@ -19,7 +19,8 @@ public record Migration(int version, String name) {
             new Migration(1, "telemetry"),
             new Migration(2, "results"),
             new Migration(3, "jobs_and_scenarios"),
-            new Migration(4, "rollups"), new Migration(5, "views"));
+            new Migration(4, "rollups"),
+            new Migration(5, "views"));
 
     public static int latestVersion() {
         return ALL.get(ALL.size() - 1).version();

@@ -15,6 +15,7 @@ CREATE TABLE IF NOT EXISTS device_readings_data (
     present UInt64 CODEC(ZSTD),
     role LowCardinality(String) CODEC(ZSTD),
     uptime_s UInt64 CODEC(Delta, ZSTD),
+    dropped_packets UInt64 CODEC(Delta, ZSTD),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
@@ -41,6 +42,8 @@ CREATE TABLE IF NOT EXISTS port_readings_data (
     crc_errors UInt64 CODEC(Delta, ZSTD),
     fec_corrected UInt64 CODEC(Delta, ZSTD),
     fec_uncorrected UInt64 CODEC(Delta, ZSTD),
+    dropped_bytes UInt64 CODEC(Delta, ZSTD),
+    dropped_packets UInt64 CODEC(Delta, ZSTD),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on

@@ -92,6 +92,8 @@ CREATE TABLE IF NOT EXISTS port_windows_data (
     p999_ns Nullable(Float32) CODEC(ZSTD), p999_ns_low Nullable(Float32) CODEC(ZSTD),
     p999_ns_high Nullable(Float32) CODEC(ZSTD), p999_ns_basis LowCardinality(String),
     senders UInt32 CODEC(ZSTD),
+    unpaused_share Nullable(Float32) CODEC(ZSTD),
+    interval_s Nullable(Float32) CODEC(ZSTD),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
@@ -116,6 +118,8 @@ CREATE TABLE IF NOT EXISTS voq_windows_data (
     wait_ns_high Nullable(Float32) CODEC(ZSTD), wait_ns_basis LowCardinality(String),
     dropped_bytes Nullable(UInt64) CODEC(ZSTD), watchdog_deletes Nullable(UInt64) CODEC(ZSTD),
     guessed Bool,
+    sampled_depth_bytes Nullable(Float32) CODEC(ZSTD),
+    interval_s Nullable(Float32) CODEC(ZSTD),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on

@@ -143,7 +143,7 @@ final class Rollups {
             case "windows", "sum" -> "sum(" + column + ")";
             case "min" -> "min(" + column + ")";
             case "max" -> "max(" + column + ")";
-            
+
             case "avg" -> "avgWeighted(" + column + ", windows)";
             case "last" -> "argMax(" + column + ", time)";
             case "buckets" -> "tupleElement(" + histogram + ", 1)";

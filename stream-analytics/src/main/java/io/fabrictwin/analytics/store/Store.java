@@ -59,8 +59,6 @@ public final class Store implements AutoCloseable {
                 "SELECT fabric, run FROM fabric_windows_data GROUP BY fabric, run ORDER BY max(stored_at) DESC");
     }
 
-    
-
     /**
      * Writes the answer to a user's read-only SQL, as it arrives.
      *
