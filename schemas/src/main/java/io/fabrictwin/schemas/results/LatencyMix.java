@@ -13,6 +13,9 @@ public final class LatencyMix {
     /** A mix has a value only where the windows that have one hold this share of its packets. */
     private static final double KNOWN_SHARE = 0.9;
 
+    /** The other packets may be the whole tail. The value stands if they are few, or can raise it only this far. */
+    private static final double UNKNOWN_REACH = 4;
+
     private final double[] value = new double[LatencyBuckets.COUNT];
     private final double[] low = new double[LatencyBuckets.COUNT];
     private final double[] high = new double[LatencyBuckets.COUNT];
@@ -29,8 +32,11 @@ public final class LatencyMix {
         if (packets <= 0) {
             return Estimates.band(0, Double.POSITIVE_INFINITY, Basis.INFERRED);
         }
-        double best = total(value) >= KNOWN_SHARE * packets ? quantile(value, q) : Double.NaN;
-        return Estimates.of(best, quantile(low, q), quantile(high, q), Basis.INFERRED);
+        double known = total(value) / packets;
+        double best = quantile(value, q);
+        double most = quantile(high, q);
+        boolean stands = known >= KNOWN_SHARE && (1 - known <= (1 - q) / 4 || most <= UNKNOWN_REACH * best);
+        return Estimates.of(stands ? best : Double.NaN, quantile(low, q), most, Basis.INFERRED);
     }
 
     /** The mix as a window with its histograms and quantiles set. */
@@ -53,6 +59,14 @@ public final class LatencyMix {
             }
         }
         return histogram.build();
+    }
+
+    public static double packets(LatencyHistogram histogram) {
+        double packets = 0;
+        for (int i = 0; i < histogram.getPacketsCount(); i++) {
+            packets += histogram.getPackets(i);
+        }
+        return packets;
     }
 
     /** A quantile of packets by bucket, in nanoseconds; NaN where there are none. */

@@ -1,0 +1,52 @@
+package io.fabrictwin.twin.latency;
+
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.twin.bursts.WaitCurve;
+
+/** The latency of a packet that meets no queue in its VOQ: pipelines and fibre, and a little queueing on the links. */
+public final class PathDelay {
+    /** What is taken for the idle path where the config does not give it, and how far that may be off either way. */
+    private static final double USUAL_BASE_NS = 4000;
+
+    private static final double USUAL_BASE_ERROR = 3;
+    private static final double CELL_BITS = 256 * 8;
+    private static final double MOST_LOAD = 0.995;
+
+    private final double baseNs;
+    private final double baseError;
+    private final double linkQueueNs;
+
+    /**
+     * @param linkBps the speed of one fabric link; NaN where not known
+     * @param burstLoad the share of the links' capacity in use during a burst
+     */
+    public PathDelay(FabricSettings settings, double linkBps, double burstLoad) {
+        Long given = settings.baseLatencyNs();
+        baseNs = given == null ? USUAL_BASE_NS : given;
+        baseError = given == null ? USUAL_BASE_ERROR : 1;
+        double load = Math.min(MOST_LOAD, burstLoad);
+        // The tail of an M/D/1 queue falls by e in about this time. Spraying in turn is smoother, so it is a ceiling.
+        linkQueueNs = linkBps > 0 && load > 0 ? CELL_BITS / linkBps * 1e9 * load / (2 * (1 - load)) : 0;
+    }
+
+    /** The idle path between leaves. A VOQ that drains in less holds only what waits for its first credit. */
+    public static double baseNs(FabricSettings settings) {
+        Long given = settings.baseLatencyNs();
+        return given == null ? USUAL_BASE_NS : given;
+    }
+
+    /** The distribution in nanoseconds. A path within a leaf is shorter, by an amount that no counter tells. */
+    public WaitCurve curve(Side side, boolean local) {
+        double fixedNs = switch (side) {
+            case VALUE -> baseNs * (local ? 0.85 : 1);
+            case LOW -> baseNs / baseError * (local ? 0.55 : 0.95);
+            case HIGH -> baseNs * baseError * 1.05;
+        };
+        double tailNs = switch (side) {
+            case VALUE -> local ? 0 : linkQueueNs / 4;
+            case LOW -> 0;
+            case HIGH -> (local ? 0 : linkQueueNs) + baseNs / 20;
+        };
+        return WaitCurve.of(level -> fixedNs - tailNs * Math.log(1 - Math.min(level, 0.9999)));
+    }
+}

@@ -1,0 +1,231 @@
+package io.fabrictwin.twin.queues;
+
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.wire.results.Impact;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
+import io.fabrictwin.twin.incidents.Finding;
+import io.fabrictwin.twin.latency.Side;
+import io.fabrictwin.twin.queues.EgressPort.Knowledge;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Says why the queues toward one leaf are deep. A collective that merely keeps its ports busy has no cause to name. */
+final class Congestion {
+    /** A queue is deep once it takes this many idle paths to drain. */
+    private static final double DEEP_PATHS = 8;
+
+    /** An incast has at least this many ports sending to one. */
+    private static final double LEAST_FAN_IN = 1.8;
+
+    private static final int TOP_SENDERS = 5;
+    private static final int MOST_VICTIMS = 16;
+
+    private final Inbound inbound;
+    private final double deepNs;
+
+    Congestion(Inbound inbound, double baseNs) {
+        this.inbound = inbound;
+        deepNs = DEEP_PATHS * baseNs;
+    }
+
+    List<Finding> findings() {
+        List<Finding> findings = new ArrayList<>();
+        Map<String, List<Flow>> starved = new TreeMap<>();
+        for (EgressPort port : inbound.ports) {
+            if (port.reading.isDown()) {
+                continue;
+            }
+            boolean stalled = port.flows.stream().anyMatch(this::isStalled);
+            if (port.isPausedByHost() && (stalled || isDeep(port) || mayBeDeep(port))) {
+                findings.add(slowReceiver(port));
+            } else if (stalled) {
+                findings.add(creditStall(port));
+            } else {
+                if (isIncast(port)) {
+                    findings.add(incast(port));
+                }
+                for (Flow flow : port.flows) {
+                    if (flow.shortage != null && isStarved(port, flow)) {
+                        starved.computeIfAbsent(flow.shortage.leaf(), leaf -> new ArrayList<>())
+                                .add(flow);
+                    }
+                }
+            }
+        }
+        starved.values().forEach(flows -> findings.add(shortage(flows)));
+        return findings;
+    }
+
+    /** A VOQ toward a leaf that is gone or cut off is stuck for a reason that has an incident of its own. */
+    private boolean isStalled(Flow flow) {
+        boolean reachable = flow.sender.local
+                || (flow.sender.pairBps != 0
+                        && inbound.links.capacityBps() != 0
+                        && flow.sender.load.uplinks().capacityBps() != 0);
+        return flow.isStalled() && flow.sender.fresh && inbound.fresh && reachable;
+    }
+
+    private boolean isDeep(EgressPort port) {
+        return port.knowledge == Knowledge.QUEUED && port.longestDrainNs() > deepNs;
+    }
+
+    /** With no depth to look at, pause frames that could stop a port for a good part of its busy time must do. */
+    private static boolean mayBeDeep(EgressPort port) {
+        return port.knowledge == Knowledge.LIMITS && port.leastDrainBps < 0.8 * port.speedBps;
+    }
+
+    private boolean isIncast(EgressPort port) {
+        boolean deep = port.knowledge == Knowledge.LIMITS
+                ? port.meanOver(flow -> flow.sender.load.paused() > 0 ? 1 : 0) > 0.5
+                : isDeep(port);
+        return deep && fanIn(port) >= LEAST_FAN_IN;
+    }
+
+    /** How many ports send to it at once. Each leaf that sends only during the burst has at least one. */
+    private static double fanIn(EgressPort port) {
+        double byLoad = 1 / port.senderBusy();
+        if (!port.hasWatermarks || port.competitors.size() < 2) {
+            return byLoad;
+        }
+        // A sender's other jobs hide the incast in its mean load, but not in what it holds for this one port.
+        double concentration = port.meanOver(flow ->
+                flow.sender.local ? 0 : flow.peakBytes / Math.max(flow.peakBytes, flow.voq.uplinkBacklogBytes()));
+        return concentration > 0.4 ? Math.max(byLoad, port.competitors.size()) : byLoad;
+    }
+
+    private boolean isStarved(EgressPort port, Flow flow) {
+        if (flow.bps <= 0 || flow.fabricShare[Side.VALUE.index()] > 0.98) {
+            return false;
+        }
+        if (port.knowledge == Knowledge.LIMITS) {
+            return flow.sender.load.paused() > 0 && flow.fabricShare[Side.LOW.index()] < 1;
+        }
+        double drainNs = flow.drainNs[Side.VALUE.index()];
+        return drainNs > deepNs && drainNs + deepNs / DEEP_PATHS > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;
+    }
+
+    private Finding slowReceiver(EgressPort port) {
+        List<String> evidence = new ArrayList<>();
+        evidence.add(String.format(Locale.ROOT, "the host sends %.0f pause frames a second", port.reading.pfcInPerS()));
+        if (port.knowledge == Knowledge.QUEUED) {
+            evidence.add(String.format(
+                    Locale.ROOT,
+                    "the port drains at %.0f%% to %.0f%% of its speed (inferred)",
+                    100 * port.drainShare.low(),
+                    100 * port.drainShare.high()));
+        }
+        return atPort(
+                IncidentKind.SLOW_RECEIVER, port, port.flows, "its host pauses it, so it grants few credits", evidence);
+    }
+
+    private Finding creditStall(EgressPort port) {
+        List<Flow> stalled = port.flows.stream().filter(this::isStalled).toList();
+        double deletes = stalled.stream()
+                .mapToDouble(flow -> flow.voq.watchdogDeletes())
+                .filter(n -> n > 0)
+                .sum();
+        List<String> evidence = new ArrayList<>();
+        evidence.add(stalled.size() + " of " + port.flows.size() + " VOQs toward it get no credits");
+        if (deletes > 0) {
+            evidence.add(String.format(Locale.ROOT, "the credit watchdog deleted a VOQ %.0f times", deletes));
+        }
+        evidence.add(
+                Double.isNaN(port.reading.pfcInPerS())
+                        ? "the port is not down; it does not count pause frames"
+                        : "the port is not down, and its host does not pause it");
+        return atPort(
+                IncidentKind.CREDIT_STALL, port, stalled, "it grants no credits, though packets wait for it", evidence);
+    }
+
+    private Finding incast(EgressPort port) {
+        List<String> evidence = new ArrayList<>();
+        evidence.add(
+                String.format(Locale.ROOT, "%d VOQs send it %s on average", port.flows.size(), gigabits(port.bps)));
+        String summary = String.format(Locale.ROOT, "about %.0f ports send to it at once", fanIn(port));
+        return atPort(IncidentKind.INCAST, port, port.flows, summary, evidence);
+    }
+
+    private Finding atPort(IncidentKind kind, EgressPort port, List<Flow> flows, String why, List<String> evidence) {
+        String subject = new Endpoint(inbound.device, port.reading.name()).toString();
+        addDepth(flows, evidence);
+        Impact impact = impact(flows)
+                .addLeaves(inbound.device)
+                .addPorts(subject)
+                .setPortCount(1)
+                .build();
+        return new Finding(kind, subject, "", "queues toward " + subject + " are deep: " + why, evidence, impact);
+    }
+
+    private Finding shortage(List<Flow> flows) {
+        Flow.Shortage shortage = Objects.requireNonNull(flows.get(0).shortage);
+        List<String> evidence = new ArrayList<>();
+        evidence.add("bursts ask for " + gigabits(shortage.demandBps()) + " (inferred), and its links carry "
+                + gigabits(shortage.capacityBps()));
+        if (shortage.linksDown() > 0) {
+            evidence.add(shortage.linksDown() + " of its links are down or isolated");
+        }
+        addDepth(flows, evidence);
+        List<String> ports = flows.stream().map(this::egress).distinct().toList();
+        Impact impact = impact(flows)
+                .addAllLeaves(new TreeSet<>(List.of(shortage.leaf(), inbound.device)))
+                .addAllPorts(ports)
+                .setPortCount(ports.size())
+                .build();
+        String summary = String.format(
+                Locale.ROOT,
+                "the links of %s carry only %.0f%% of its bursts",
+                shortage.leaf(),
+                100 * shortage.capacityBps() / shortage.demandBps());
+        return new Finding(IncidentKind.FABRIC_SHORTAGE, shortage.leaf(), "", summary, evidence, impact);
+    }
+
+    private static void addDepth(List<Flow> flows, List<String> evidence) {
+        flows.stream()
+                .filter(flow -> flow.voq.peakBytes() > 0)
+                .max(Comparator.comparingDouble(flow -> flow.voq.peakBytes()))
+                .ifPresent(flow -> evidence.add(
+                        "the deepest VOQ, on " + flow.sender.name + ", reached " + megabytes(flow.voq.peakBytes())));
+    }
+
+    /** The victims are the ports whose packets wait, then the senders' ports that are paused with all they carry. */
+    private Impact.Builder impact(List<Flow> flows) {
+        Map<String, Double> sent = new TreeMap<>();
+        Set<String> victims = new LinkedHashSet<>();
+        flows.forEach(flow -> victims.add(egress(flow)));
+        for (Flow flow : flows) {
+            sent.merge(flow.sender.name, flow.bps + (flow.peakBytes > 0 ? flow.peakBytes : 0), Double::sum);
+            flow.sender
+                    .load
+                    .pausedPorts()
+                    .forEach(port -> victims.add(new Endpoint(flow.sender.name, port).toString()));
+        }
+        return Impact.newBuilder()
+                .setEffect(Impact.Effect.SLOWED)
+                .addAllTopSenders(sent.entrySet().stream()
+                        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                        .limit(TOP_SENDERS)
+                        .map(Map.Entry::getKey)
+                        .toList())
+                .addAllVictims(victims.stream().limit(MOST_VICTIMS).toList());
+    }
+
+    private static String gigabits(double bps) {
+        return String.format(Locale.ROOT, "%,.1f Gb/s", bps / 1e9);
+    }
+
+    private static String megabytes(double bytes) {
+        return String.format(Locale.ROOT, "%,.2f MB", bytes / 1e6);
+    }
+
+    private String egress(Flow flow) {
+        return new Endpoint(inbound.device, flow.voq.port()).toString();
+    }
+}

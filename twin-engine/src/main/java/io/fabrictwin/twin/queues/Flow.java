@@ -1,0 +1,66 @@
+package io.fabrictwin.twin.queues;
+
+import org.jspecify.annotations.Nullable;
+
+/** One VOQ in one window, with what the twin has inferred of it so far. */
+final class Flow {
+    final Sender sender;
+    final VoqReading voq;
+
+    /** The depth at the sample before; NaN where not known. */
+    final double earlierDepthBytes;
+
+    /** As reported, or else a share of what the port sent. */
+    double bps;
+
+    double seconds;
+
+    /** The watermark, or else the deepest that the port's VOQs were lately found; NaN where there is neither. */
+    double peakBytes;
+
+    double portBacklogBytes;
+    double pairBacklogBytes;
+    double downlinkBacklogBytes;
+
+    /** The time that its peak takes to drain, by {@link Side}. */
+    final double[] drainNs = new double[3];
+
+    /** Of its port's line rate, what the fabric can bring during a burst, by {@link Side} of the wait. */
+    final double[] fabricShare = {1, 1, 1};
+
+    /** The leaf whose links limit it, if any do. */
+    @Nullable
+    Shortage shortage;
+
+    /** A leaf whose links carry less than its bursts ask for. */
+    record Shortage(String leaf, double capacityBps, double demandBps, int linksDown) {}
+
+    Flow(Sender sender, VoqReading voq, double earlierDepthBytes) {
+        this.sender = sender;
+        this.voq = voq;
+        this.earlierDepthBytes = earlierDepthBytes;
+        bps = voq.bps() > 0 ? voq.bps() : 0;
+        seconds = voq.seconds();
+        peakBytes = voq.peakBytes();
+    }
+
+    /** The bytes that are news in this window. */
+    double freshBytes() {
+        return sender.fresh && seconds > 0 ? bps * seconds / 8 : 0;
+    }
+
+    double freshDepthBytes() {
+        return sender.fresh ? voq.depthBytes() : Double.NaN;
+    }
+
+    /** The share of the time for which a port that feeds it is sending; NaN where not known. */
+    double senderLoad() {
+        SenderLoad load = sender.load;
+        return load.feeders() > 0 ? bps / load.feeders() / load.portSpeedBps() : load.portLoad();
+    }
+
+    /** Whether it holds bytes that went nowhere for a whole sample, or was deleted for that. */
+    boolean isStalled() {
+        return voq.watchdogDeletes() > 0 || (voq.bps() == 0 && voq.depthBytes() > 0 && earlierDepthBytes > 0);
+    }
+}

@@ -1,0 +1,192 @@
+package io.fabrictwin.twin.queues;
+
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Transport;
+import io.fabrictwin.twin.bursts.BurstEvidence;
+import io.fabrictwin.twin.latency.PathDelay;
+import io.fabrictwin.twin.latency.Side;
+import io.fabrictwin.twin.latency.WaitLimit;
+import io.fabrictwin.twin.queues.EgressPort.Knowledge;
+import java.util.ArrayList;
+
+/** Decides how much the counters tell of each port's waits, and what limits physics sets on them. */
+final class PortAssessment {
+    /** A port's counter and its senders' are read at different moments, so one window's mismatch means nothing. */
+    private static final int UNEXPLAINED_WINDOWS = 3;
+
+    /** Where no sender was paused, a VOQ is taken to hold at most this many times its share of its leaf's buffers. */
+    private static final double UNEVEN_BUFFERS = 4;
+
+    private final FabricSettings settings;
+    private final Inbound inbound;
+    private final double downlinkShare;
+    private final double baseNs;
+    private final boolean seesVoqs;
+
+    /** {@code downlinkShare} is the least share of its bursts that the leaf's links may carry. */
+    PortAssessment(FabricSettings settings, Inbound inbound, double downlinkShare) {
+        this.settings = settings;
+        this.inbound = inbound;
+        this.downlinkShare = downlinkShare;
+        baseNs = PathDelay.baseNs(settings);
+        seesVoqs = inbound.tier.seesVoqs();
+    }
+
+    void assess(EgressPort port) {
+        boolean explained = !(port.reading.outBps() > 2 * port.bps);
+        port.memory.unexplained = explained ? 0 : Math.min(UNEXPLAINED_WINDOWS, port.memory.unexplained + 1);
+        boolean unseenSenders = !explained && (!seesVoqs || port.memory.unexplained == UNEXPLAINED_WINDOWS);
+        boolean uncounted = inbound.tier == Tier.LINKS && !port.reading.isDown();
+        limit(port, unseenSenders || port.flows.isEmpty());
+        if (unseenSenders || uncounted || (port.bps > 0 && !(port.speedBps > 0))) {
+            port.knowledge = Knowledge.LIMITS;
+        } else if (port.bps > 0) {
+            port.hasWatermarks = !Double.isNaN(port.peakBytes());
+            if (!port.hasWatermarks) {
+                peaksFromDepths(port);
+            }
+            port.knowledge = Double.isNaN(port.peakBytes()) ? withoutPeaks(port) : withPeaks(port);
+        }
+    }
+
+    private static void peaksFromDepths(EgressPort port) {
+        double deepest = 0;
+        int samples = 0;
+        for (Flow flow : port.flows) {
+            if (flow.freshDepthBytes() >= 0) {
+                deepest = Math.max(deepest, flow.freshDepthBytes());
+                samples++;
+            }
+        }
+        double peak = port.memory.peakFromDepths(deepest, samples * port.load());
+        port.flows.forEach(flow -> flow.peakBytes = Double.isNaN(flow.peakBytes) ? peak : flow.peakBytes);
+    }
+
+    /** One port that feeds another as fast, over links with room, cannot build a queue. */
+    private Knowledge withoutPeaks(EgressPort port) {
+        Flow flow = port.flows.get(0);
+        boolean clearPath = flow.sender.local
+                || (settings.transport() == Transport.SCHEDULED
+                        && flow.sender.pairBps > 0
+                        && flow.fabricShare[Side.HIGH.index()] >= 1);
+        if (port.flows.size() == 1
+                && isFedByOnePort(port, flow)
+                && clearPath
+                && !port.isPausedByHost()
+                && !isPaused(flow)) {
+            flow.peakBytes = floorBytes(port);
+            port.competitors = port.flows;
+            return Knowledge.CALM;
+        }
+        return Knowledge.LIMITS;
+    }
+
+    /** A leaf's pauses may be for another of its ports, unless it reports too few for that. */
+    private static boolean isPaused(Flow flow) {
+        return flow.sender.load.paused() >= flow.sender.load.busyPorts() && flow.sender.load.paused() > 0;
+    }
+
+    private Knowledge withPeaks(EgressPort port) {
+        double peaks = 0;
+        double squares = 0;
+        for (Flow flow : port.flows) {
+            peaks += flow.bps > 0 ? flow.peakBytes : 0;
+            squares += flow.bps > 0 ? flow.peakBytes * flow.peakBytes : 0;
+        }
+        if (peaks <= floorBytes(port)) {
+            port.competitors = port.flows;
+            port.memory.notHeldBack();
+            return Knowledge.CALM;
+        }
+        double least = squares / peaks / BurstEvidence.MINOR_PEAK;
+        port.competitors = new ArrayList<>(port.flows.size());
+        for (Flow flow : port.flows) {
+            if (flow.bps > 0 && flow.peakBytes >= least) {
+                port.competitors.add(flow);
+                port.pausesSenders |= pausesSender(flow);
+            }
+        }
+        port.drainShare = drainShare(port);
+        return Knowledge.QUEUED;
+    }
+
+    private boolean pausesSender(Flow flow) {
+        SenderLoad load = flow.sender.load;
+        double threshold = WaitLimit.heldBytes(settings, 1);
+        if (load.feeders() > 0 && Double.isFinite(threshold)) {
+            return load.paused() != 0 && flow.peakBytes > 0.8 * threshold;
+        }
+        return load.paused() > 0;
+    }
+
+    private DrainShare drainShare(EgressPort port) {
+        Flow first = port.competitors.get(0);
+        boolean noKnownCause = port.flows.size() == 1 && isFedByOnePort(port, first) && first.shortage == null;
+        if (!port.isPausedByHost() && !noKnownCause) {
+            port.memory.notHeldBack();
+            return DrainShare.FULL;
+        }
+        double busy = 0;
+        int samples = 0;
+        for (Flow flow : port.competitors) {
+            if (flow.freshDepthBytes() >= 0) {
+                busy += flow.freshDepthBytes() > Math.min(floorBytes(port), flow.peakBytes / 10) ? 1 : 0;
+                samples++;
+            }
+        }
+        double least = port.isPausedByHost() ? leastUnpausedShare(port) : Math.max(0.02, port.load());
+        return port.memory.heldBack(
+                least, !port.isPausedByHost(), port.load(), samples > 0 ? busy / samples : Double.NaN);
+    }
+
+    /** While it has a queue a port either sends or is paused, and each pause frame stops it only for so long. */
+    private static double leastUnpausedShare(EgressPort port) {
+        double mostPaused = port.reading.pfcInPerS() * PortReading.LONGEST_PAUSE_BITS / port.speedBps;
+        return port.load() / Math.min(1, port.load() + mostPaused);
+    }
+
+    private static boolean isFedByOnePort(EgressPort port, Flow flow) {
+        return flow.sender.load.feeders() == 1 && flow.sender.load.portSpeedBps() <= port.speedBps;
+    }
+
+    /** What arrives at line rate while a packet waits for its first credit. */
+    private double floorBytes(EgressPort port) {
+        return port.speedBps * baseNs / 8e9;
+    }
+
+    /** No more can be queued than the senders' ports hold before they pause, nor than the window brought. */
+    private void limit(EgressPort port, boolean unseenSenders) {
+        double fabricShare = downlinkShare;
+        double heldPorts = 0;
+        double windowBytes = 0;
+        for (Flow flow : port.flows) {
+            fabricShare = Math.min(fabricShare, flow.fabricShare[Side.HIGH.index()]);
+            heldPorts += feedingPorts(flow);
+            windowBytes += flow.bps * flow.seconds / 8;
+        }
+        if (unseenSenders) {
+            heldPorts = Double.POSITIVE_INFINITY;
+            windowBytes = port.reading.outBps() * port.reading.seconds() / 8;
+        }
+        double load = unseenSenders ? port.reading.outBps() / port.speedBps : port.load();
+        double share = Math.min(fabricShare, port.isPausedByHost() ? leastUnpausedShare(port) : 1);
+        // A port that is nearly always busy may carry its queue from one window into the next.
+        boolean empties = load < 0.9 * share && windowBytes >= 0;
+        port.limitBytes =
+                Math.min(WaitLimit.heldBytes(settings, heldPorts), empties ? windowBytes : Double.POSITIVE_INFINITY);
+        port.leastDrainBps = port.speedBps * (load > share ? Math.min(1, load) : share);
+        port.limitNs = WaitLimit.drainNs(port.limitBytes, port.leastDrainBps);
+    }
+
+    private static double feedingPorts(Flow flow) {
+        SenderLoad load = flow.sender.load;
+        if (load.busyPorts() == 0) {
+            return Double.POSITIVE_INFINITY;
+        }
+        if (load.feeders() == 1) {
+            return 1;
+        }
+        double uneven = Math.ceil(UNEVEN_BUFFERS * flow.bps / load.portBps());
+        return load.paused() == 0 ? Math.max(1, Math.min(load.busyPorts(), uneven)) : load.busyPorts();
+    }
+}

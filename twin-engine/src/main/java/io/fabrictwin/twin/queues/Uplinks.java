@@ -1,0 +1,100 @@
+package io.fabrictwin.twin.queues;
+
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.twin.rates.Series;
+import io.fabrictwin.twin.state.Decoder;
+import io.fabrictwin.twin.state.Encoder;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A leaf's live fabric links. What is not known is NaN.
+ *
+ * @param elements the hashes of the names of its elements, rising; empty where some link does not name its peer
+ * @param elementBps the live capacity to each of them
+ * @param down how many links are down or isolated
+ */
+@SuppressWarnings("ArrayRecordComponent") // Sent with every note, and never compared.
+record Uplinks(
+        int[] elements,
+        double[] elementBps,
+        double capacityBps,
+        double linkBps,
+        int down,
+        double inBps,
+        double outBps) {
+
+    static final Uplinks UNKNOWN =
+            new Uplinks(new int[0], new double[0], Double.NaN, Double.NaN, 0, Double.NaN, Double.NaN);
+
+    static Uplinks of(Series links) {
+        if (links.size() == 0) {
+            return UNKNOWN;
+        }
+        Map<Integer, Double> byElement = new TreeMap<>();
+        boolean named = true;
+        int live = 0;
+        double capacityBps = 0;
+        double inBps = 0;
+        double outBps = 0;
+        for (int row = 0; row < links.size(); row++) {
+            Endpoint peer = links.peer(row);
+            double bps = links.isLive(row) ? links.level(row, Metric.SPEED_BPS) : 0;
+            if (peer != null) {
+                byElement.merge(peer.device().hashCode(), bps, Double::sum);
+            }
+            if (links.isLive(row)) {
+                named &= peer != null;
+                live++;
+                capacityBps += bps;
+                inBps += 8 * links.rate(row, Metric.IN_BYTES);
+                outBps += 8 * links.rate(row, Metric.OUT_BYTES);
+            }
+        }
+        if (!named) {
+            byElement.clear();
+        }
+        return new Uplinks(
+                byElement.keySet().stream().mapToInt(hash -> hash).toArray(),
+                byElement.values().stream().mapToDouble(bps -> bps).toArray(),
+                capacityBps,
+                capacityBps / live,
+                links.size() - live,
+                inBps,
+                outBps);
+    }
+
+    /** The capacity between two leaves on the same elements; NaN where they share none, or do not say. */
+    double toward(Uplinks other) {
+        double sharedBps = 0;
+        boolean shares = false;
+        for (int i = 0, j = 0; i < elements.length && j < other.elements.length; ) {
+            int order = Integer.compare(elements[i], other.elements[j]);
+            if (order == 0) {
+                shares = true;
+                sharedBps += Math.min(elementBps[i], other.elementBps[j]);
+            }
+            i += order <= 0 ? 1 : 0;
+            j += order >= 0 ? 1 : 0;
+        }
+        return shares ? sharedBps : Double.NaN;
+    }
+
+    void write(Encoder out) {
+        out.reals(elementBps);
+        for (int element : elements) {
+            out.number(element);
+        }
+        out.real(capacityBps).real(linkBps).number(down).real(inBps).real(outBps);
+    }
+
+    static Uplinks read(Decoder in) {
+        double[] elementBps = in.reals();
+        int[] elements = new int[elementBps.length];
+        for (int i = 0; i < elements.length; i++) {
+            elements[i] = in.integer();
+        }
+        return new Uplinks(elements, elementBps, in.real(), in.real(), in.integer(), in.real(), in.real());
+    }
+}
