@@ -1,5 +1,6 @@
 package io.fabrictwin.benchmarks;
 
+import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -16,6 +17,7 @@ import picocli.CommandLine.ScopeType;
             // The emulator
 
             // The pipeline
+            CrashesCommand.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

@@ -7,7 +7,6 @@ import io.fabrictwin.app.output.RunReport;
 import io.fabrictwin.app.output.Terminal;
 import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.emulator.topology.Preset;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -27,20 +26,16 @@ final class DemoCommand implements Callable<Integer> {
     @Nullable
     Duration duration;
 
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where the embedded servers keep their data.")
-    @Nullable
-    Path dataDir;
-
     @Mixin
-    ConfigOption configOption;
+    StoreOptions options;
 
     @Mixin
     OutputOptions output;
 
     @Override
     public Integer call() {
-        Config config = configOption.load();
-        DataDirectory directory = config.store().directory(dataDir);
+        Config config = options.config();
+        DataDirectory directory = options.directory();
         Preset fabric = Preset.named(preset);
         output.err().println("Starting " + fabric.label() + ", Kafka and ClickHouse, with data in " + directory.path());
         try (StopSignal stop = StopSignal.listen();

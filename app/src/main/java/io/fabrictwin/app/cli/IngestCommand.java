@@ -17,10 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -31,26 +29,21 @@ final class IngestCommand implements Callable<Integer> {
     List<Path> paths;
 
     @Mixin
-    ConfigOption configOption;
-
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where the embedded servers keep their data.")
-    @Nullable
-    Path dataDir;
+    StoreOptions options;
 
     @Mixin
     OutputOptions output;
 
     @Override
     public Integer call() throws IOException {
-        Config config = configOption.load();
+        Config config = options.config();
         ImportFiles files;
         try (Progress progress = new Progress(output.err(), "checking")) {
-            files = ImportFiles.check(paths, configOption.file == null ? null : config.settings(), progress::update);
+            files = ImportFiles.check(paths, options.hasConfigFile() ? config.settings() : null, progress::update);
         }
         files.warnings().forEach(warning -> output.err().println("fabric-twin: " + Text.printable(warning)));
         try (StopSignal stop = StopSignal.listen();
-                Pipeline pipeline =
-                        Pipeline.open(config, config.store().directory(dataDir), Set.of(PipelineRole.ANALYTICS))) {
+                Pipeline pipeline = Pipeline.open(config, options.directory(), Set.of(PipelineRole.ANALYTICS))) {
             StoredRun run = pipeline.store().run(new Scope(config.fabric(), files.run()));
             boolean known = run.isComplete();
             if (!known) {

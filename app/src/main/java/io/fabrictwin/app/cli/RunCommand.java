@@ -6,7 +6,6 @@ import io.fabrictwin.app.output.Json;
 import io.fabrictwin.app.pipeline.Pipeline;
 import io.fabrictwin.app.pipeline.PipelineRole;
 import io.fabrictwin.schemas.input.BadInputException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -28,11 +27,7 @@ final class RunCommand implements Callable<Integer> {
     private static final Duration PATIENCE_AT_STOP = Duration.ofSeconds(30);
 
     @Mixin
-    ConfigOption configOption;
-
-    @Option(names = "--data-dir", paramLabel = "DIR", description = "Where the embedded servers keep their data.")
-    @Nullable
-    Path dataDir;
+    StoreOptions options;
 
     @Option(
             names = "--role",
@@ -47,11 +42,11 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Config config = configOption.load();
+        Config config = options.config();
         Set<PipelineRole> roles = roles(config);
         Flow flow = Flow.live(config.fabric());
         try (StopSignal stop = StopSignal.listen();
-                Pipeline pipeline = Pipeline.open(config, config.store().directory(dataDir), roles)) {
+                Pipeline pipeline = Pipeline.open(config, options.directory(), roles)) {
             pipeline.serve(flow.scope());
             if (roles.contains(PipelineRole.COLLECTOR)) {
                 pipeline.collect(flow, config.collector(), config.settings());
@@ -82,10 +77,9 @@ final class RunCommand implements Callable<Integer> {
     private Set<PipelineRole> roles(Config config) {
         Set<PipelineRole> roles = named.isEmpty() ? EnumSet.allOf(PipelineRole.class) : EnumSet.copyOf(named);
         if (roles.contains(PipelineRole.COLLECTOR) && !config.collector().hasTargets()) {
-            throw new BadInputException((configOption.file == null
-                            ? "give --config a file with targets"
-                            : configOption.file + " names no targets")
-                    + ": see docs/config.md, or leave out the collector with --role analytics,console");
+            throw new BadInputException(
+                    (options.hasConfigFile() ? "the config names no targets" : "give --config a file with targets")
+                            + ": see docs/config.md, or leave out the collector with --role analytics,console");
         }
         return roles;
     }

@@ -9,6 +9,7 @@ import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.topics.Topic;
 import io.fabrictwin.twin.Stage;
+import io.opentelemetry.api.trace.Span;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,7 +47,11 @@ public final class TelemetryPublisher implements AutoCloseable {
     /** Totals since the start, and what is held now. */
     public record Counts(long sentRecords, long sentValues, long droppedFrames, long bufferedBytes) {}
 
-    private record Pending(ProducerRecord<byte[], byte[]> record, int values) {
+    private record Pending(ProducerRecord<byte[], byte[]> record, int values, Span span) {
+        Pending(ProducerRecord<byte[], byte[]> record) {
+            this(record, 0, Span.getInvalid());
+        }
+
         long bytes() {
             return (long) record.value().length + RECORD_OVERHEAD_BYTES;
         }
@@ -57,6 +62,7 @@ public final class TelemetryPublisher implements AutoCloseable {
     private final byte[] announcement;
     private final long limitBytes;
     private final Producer<byte[], byte[]> producer;
+    private final FrameTraces traces = new FrameTraces();
     private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
     private final Thread sender = new Thread(this::sendAll, "telemetry-publisher");
     private final AtomicLong bufferedBytes = new AtomicLong();
@@ -146,9 +152,10 @@ public final class TelemetryPublisher implements AutoCloseable {
         Headers headers = Envelopes.telemetryHeaders(flow);
         List<Pending> records = new ArrayList<>();
         if (telemetry instanceof Frame frame) {
-            records.add(new Pending(toDevice(frame.device(), value, headers), frame.valueCount()));
+            Span span = traces.begin(flow.scope().fabric(), frame.device(), frame.valueCount(), headers);
+            records.add(new Pending(toDevice(frame.device(), value, headers), frame.valueCount(), span));
         } else if (telemetry instanceof TargetStatus status) {
-            records.add(new Pending(toDevice(status.device(), value, headers), 0));
+            records.add(new Pending(toDevice(status.device(), value, headers)));
         } else {
             // Live settings are repeated, for a twin that starts after Kafka has forgotten the first.
             if (isDue(nextAnnouncementNs, flow.isLive() ? ANNOUNCE_EVERY_NS : Long.MAX_VALUE / 2)) {
@@ -172,7 +179,7 @@ public final class TelemetryPublisher implements AutoCloseable {
 
     private void toAll(byte[] value, Headers headers, List<Pending> records) {
         for (int partition = 0; partition < cluster.partitions(); partition++) {
-            records.add(new Pending(record(partition, "", value, headers), 0));
+            records.add(new Pending(record(partition, "", value, headers)));
         }
     }
 
@@ -213,6 +220,7 @@ public final class TelemetryPublisher implements AutoCloseable {
                 countDrop(KafkaFailure.reason(failure));
             }
         }
+        pending.span().end();
         bufferedBytes.addAndGet(-pending.bytes());
     }
 

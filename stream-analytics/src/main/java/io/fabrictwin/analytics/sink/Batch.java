@@ -3,6 +3,7 @@ package io.fabrictwin.analytics.sink;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.fabrictwin.analytics.kafka.DeadLetters;
 import io.fabrictwin.analytics.kafka.Envelopes;
+import io.fabrictwin.analytics.kafka.FrameTraces;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.store.BatchWriter;
 import io.fabrictwin.schemas.input.BadInputException;
@@ -11,6 +12,7 @@ import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.topics.Topic;
 import io.fabrictwin.schemas.wire.results.Results;
+import io.opentelemetry.api.trace.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +27,8 @@ final class Batch {
     private final KafkaCluster cluster;
     private final String resultsTopic;
     private final List<ProducerRecord<byte[], byte[]>> deadLetters = new ArrayList<>();
+    private final FrameTraces traces = new FrameTraces();
+    private final List<Span> spans = new ArrayList<>();
     private long records;
     private long values;
     private long liveWindowEndNs;
@@ -41,6 +45,10 @@ final class Batch {
         if (record.topic().equals(resultsTopic)) {
             addResults(record, value);
         } else if (!Envelopes.isEnvelope(record.headers())) {
+            Span span = traces.follow("store", record.headers());
+            if (span.isRecording()) {
+                spans.add(span);
+            }
             addTelemetry(value);
         }
     }
@@ -55,6 +63,8 @@ final class Batch {
             return before;
         }
         writer.flush();
+        spans.forEach(Span::end);
+        spans.clear();
         if (!deadLetters.isEmpty()) {
             DeadLetters.send(cluster, deadLetters);
         }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class HostedStage {
     private static final String SETTINGS = "settings";
     private static final String ENDS = "ends";
+    private static final String USED = "used";
+    private static final long MINUTE_MS = 60_000;
+    private static final long ABANDONED_AFTER_MS = 60 * MINUTE_MS;
 
     private final Phase phase;
     private final Flow flow;
@@ -26,15 +29,20 @@ final class HostedStage {
     private final int partitions;
     private final FlowStore store;
     private final List<Integer> successors;
+    private final long hostedMs;
+    private long usedMs;
     private @Nullable Stage stage;
 
-    HostedStage(Phase phase, Flow flow, int partition, int partitions, FlowStore store) {
+    HostedStage(Phase phase, Flow flow, int partition, int partitions, FlowStore store, long nowMs) {
         this.phase = phase;
         this.flow = flow;
         this.partition = partition;
         this.partitions = partitions;
         this.store = store;
         this.successors = phase.successors(flow, partitions);
+        this.hostedMs = nowMs;
+        byte[] used = store.get(USED);
+        this.usedMs = used == null ? 0 : ByteBuffer.wrap(used).getLong();
     }
 
     /** Takes an envelope of settings. New ones apply from here on, and are handed to the next stage. */
@@ -49,7 +57,11 @@ final class HostedStage {
     }
 
     /** Throws {@link BadInputException} for a record that the stage cannot use, which then leaves no trace in it. */
-    void accept(byte[] record, List<Outgoing> out) {
+    void accept(byte[] record, long nowMs, List<Outgoing> out) {
+        if (!flow.isLive() && nowMs - usedMs > MINUTE_MS) {
+            usedMs = nowMs;
+            store.put(USED, ByteBuffer.allocate(Long.BYTES).putLong(nowMs).array());
+        }
         Stage open = open();
         try {
             open.accept(record, new Routes(out));
@@ -70,13 +82,21 @@ final class HostedStage {
             store.put(ENDS, ByteBuffer.allocate(Integer.BYTES).putInt(ends).array());
             return false;
         }
-        erase();
+        store.clear();
         handOn(end.toByteArray(), out);
         return true;
     }
 
-    void erase() {
-        store.clear();
+    /** An attempt whose sender was killed never ends. After an hour without a record, erases it and returns true. */
+    boolean expire(long nowMs) {
+        // A task that has just started may have its records still to read.
+        boolean abandoned = !flow.isLive()
+                && nowMs - (usedMs == 0 ? hostedMs : usedMs) > ABANDONED_AFTER_MS
+                && nowMs - hostedMs > MINUTE_MS;
+        if (abandoned) {
+            store.clear();
+        }
+        return abandoned;
     }
 
     private Stage open() {

@@ -3,11 +3,13 @@ package io.fabrictwin.analytics.streams;
 import io.fabrictwin.analytics.kafka.DeadLetters;
 import io.fabrictwin.analytics.kafka.Envelopes;
 import io.fabrictwin.analytics.kafka.Flow;
+import io.fabrictwin.analytics.kafka.FrameTraces;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.topics.Topic;
 import io.fabrictwin.schemas.wire.pipeline.Envelope;
+import io.opentelemetry.api.trace.Span;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,16 +29,13 @@ import org.slf4j.LoggerFactory;
 /** One partition of one stage, for every flow that passes through it. */
 final class StageProcessor extends ContextualProcessor<byte[], byte[], String, Outgoing> {
     private static final Logger LOG = LoggerFactory.getLogger(StageProcessor.class);
-    /** An attempt whose sender was killed never ends, and is forgotten after this long without a record. */
-    private static final Duration ABANDONED_AFTER = Duration.ofHours(6);
-
     private static final Pattern NAME = Pattern.compile("[^/\\p{Cntrl}]{1,200}");
 
     private final Phase phase;
     private final int partitions;
     private final TwinCounters counters;
+    private final FrameTraces traces = new FrameTraces();
     private final Map<Flow, HostedStage> stages = new HashMap<>();
-    private final Map<Flow, Long> lastRecordMs = new HashMap<>();
     private final Map<Flow, CollectorWatch> watches = new HashMap<>();
 
     StageProcessor(Phase phase, int partitions, TwinCounters counters) {
@@ -50,7 +49,6 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
     public void init(ProcessorContext<String, Outgoing> context) {
         super.init(context);
         stages.clear();
-        lastRecordMs.clear();
         watches.clear();
         FlowStore.flowsIn(store()).forEach(this::host);
         context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, this::everySecond);
@@ -60,6 +58,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
     public void process(Record<byte[], byte[]> record) {
         byte[] value = Objects.requireNonNullElse(record.value(), new byte[0]);
         List<Outgoing> out = new ArrayList<>();
+        Span span = traces.follow("twin", record.headers());
         try {
             if (phase == Phase.DEVICES && !Envelopes.isEnvelope(record.headers())) {
                 take(Incoming.peek(value, record.headers()), value, out);
@@ -73,6 +72,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         }
         out.forEach(this::forward);
         counters.records.increment();
+        span.end();
     }
 
     private void take(Incoming incoming, byte[] value, List<Outgoing> out) {
@@ -92,7 +92,6 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
                 HostedStage stage = stages.get(flow);
                 if (stage != null && !flow.isLive() && stage.end(envelope, out)) {
                     stages.remove(flow);
-                    lastRecordMs.remove(flow);
                 }
             }
             case PROBE -> {
@@ -110,7 +109,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
             if (!flow.isLive() && !stages.containsKey(flow)) {
                 throw new BadInputException("its run has ended, or Kafka no longer holds the beginning");
             }
-            host(flow).accept(record, out);
+            host(flow).accept(record, context().currentSystemTimeMs(), out);
         } catch (BadInputException e) {
             throw new DeadLetter(flow, e);
         }
@@ -127,14 +126,13 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
             }
             FlowStore store = new FlowStore(store(), flow);
             int partition = context().taskId().partition();
-            stage = new HostedStage(phase, flow, partition, partitions, store);
+            stage = new HostedStage(phase, flow, partition, partitions, store, nowMs);
             stages.put(flow, stage);
             if (phase == Phase.DEVICES && partition == 0 && flow.isLive()) {
                 FlowStore ticks = store.folder("collectors");
                 watches.put(flow, new CollectorWatch(flow.scope(), ticks, ticks.keys(), nowMs));
             }
         }
-        lastRecordMs.put(flow, nowMs);
         return stage;
     }
 
@@ -145,12 +143,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
                 forward(new Outgoing(Topic.TELEMETRY, 0, flow.toString(), probe, Envelopes.envelopeHeaders()));
             }
         });
-        for (Map.Entry<Flow, Long> last : Map.copyOf(lastRecordMs).entrySet()) {
-            if (!last.getKey().isLive() && nowMs - last.getValue() > ABANDONED_AFTER.toMillis()) {
-                Objects.requireNonNull(stages.remove(last.getKey())).erase();
-                lastRecordMs.remove(last.getKey());
-            }
-        }
+        stages.values().removeIf(stage -> stage.expire(nowMs));
     }
 
     private void logTimeout(Flow flow, Tick timeout, List<Outgoing> out) {

@@ -1,0 +1,80 @@
+package io.fabrictwin.benchmarks.pipeline;
+
+import io.fabrictwin.analytics.kafka.Pause;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+
+/** Something that goes wrong with a deployment. */
+enum Disturbance {
+    ANALYTICS_KILLED("kill -9 of an analytics process, taken over by the other") {
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) {
+            deployment
+                    .analytics
+                    .get(random.nextInt(deployment.analytics.size()))
+                    .kill();
+        }
+    },
+    BROKER_KILLED("kill -9 of the broker") {
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) {
+            deployment.broker.kill();
+            deployment.broker.start();
+        }
+    },
+    CLICKHOUSE_KILLED("kill -9 of ClickHouse") {
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) {
+            deployment.clickHouse().destroyForcibly();
+        }
+    },
+    CLICKHOUSE_AWAY("ClickHouse away") {
+        /** Frozen and then killed, so that inserts under way are never answered. */
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) throws IOException, InterruptedException {
+            ProcessHandle server = deployment.clickHouse();
+            try {
+                if (new ProcessBuilder("sh", "-c", "kill -STOP " + server.pid())
+                                .start()
+                                .waitFor()
+                        != 0) {
+                    throw new IOException("could not freeze ClickHouse");
+                }
+                Pause.of(outage);
+            } finally {
+                server.destroyForcibly();
+            }
+        }
+    },
+    CLICKHOUSE_REFUSING("ClickHouse refusing inserts with 'too many parts'") {
+        /** One table only, so that batches fail half way. */
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) throws IOException, InterruptedException {
+            deployment.administer("ALTER TABLE link_windows_data MODIFY SETTING max_parts_in_total = 0");
+            Pause.of(outage);
+            deployment.administer("ALTER TABLE link_windows_data RESET SETTING max_parts_in_total");
+        }
+    },
+    KAFKA_AWAY("Kafka away") {
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) {
+            deployment.broker.kill();
+            Pause.of(outage);
+            deployment.broker.start();
+        }
+    };
+
+    static final List<Disturbance> KILLS = List.of(ANALYTICS_KILLED, BROKER_KILLED, CLICKHOUSE_KILLED);
+    static final List<Disturbance> OUTAGES = List.of(CLICKHOUSE_AWAY, CLICKHOUSE_REFUSING, KAFKA_AWAY);
+
+    final String label;
+
+    Disturbance(String label) {
+        this.label = label;
+    }
+
+    /** Returns once nothing stands in the way of recovery. */
+    abstract void cause(Deployment deployment, Duration outage, Random random) throws IOException, InterruptedException;
+}

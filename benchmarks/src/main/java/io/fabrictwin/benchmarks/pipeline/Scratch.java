@@ -1,0 +1,24 @@
+package io.fabrictwin.benchmarks.pipeline;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A temporary folder that goes with all that it holds. */
+record Scratch(Path path) implements AutoCloseable {
+
+    static Scratch create() throws IOException {
+        return new Scratch(Files.createTempDirectory("fabric-twin-benchmark"));
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> files = Files.walk(path)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
+    }
+}
