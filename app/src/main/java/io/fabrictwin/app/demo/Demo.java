@@ -10,7 +10,6 @@ import io.fabrictwin.app.pipeline.StoredReport;
 import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.emulator.live.DemoScenario;
-import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedDevice;
@@ -62,7 +61,7 @@ public final class Demo implements AutoCloseable {
             pipeline = Pipeline.open(config, directory, EnumSet.allOf(PipelineRole.class));
             Scope scope = new Scope(config.fabric(), RUN_NAME.format(Instant.now()));
             pipeline.serve(scope);
-            pipeline.collect(Flow.newAttempt(scope), targets(fabric.devices()), new VirtualRun(scenario).settings());
+            pipeline.collect(Flow.newAttempt(scope), targets(fabric.devices()), fabric.settings());
             return new Demo(preset, fabric, pipeline, scope);
         } catch (RuntimeException e) {
             if (pipeline != null) {

@@ -7,6 +7,7 @@ import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.serve.ServedDevice;
 import io.fabrictwin.emulator.serve.ServedFabric;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -32,19 +33,17 @@ public record ServedReport(Dialect dialect, String community, List<ServedDevice>
     }
 
     /** Writes a config with every device as a gNMI target. */
-    public void writeConfig(Path file, Scenario scenario) throws IOException {
+    public void writeConfig(Path file, long periodNs, FabricSettings settings) throws IOException {
         String profile = dialect == Dialect.NATIVE ? "emulator" : Json.label(dialect);
-        StringBuilder yaml = new StringBuilder("""
+        StringBuilder yaml = new StringBuilder(
+                """
                 sample-interval: %dms
                 insecure: true
                 hardware:
                   base-latency-ns: %d
                   pause-threshold-bytes: %d
                 targets:
-                """.formatted(
-                        scenario.telemetry().periodNs() / 1_000_000,
-                        scenario.hardware().pathDelayNs(2 * scenario.topology().stages()),
-                        scenario.hardware().pauseThresholdBytes()));
+                """.formatted(periodNs / 1_000_000, settings.baseLatencyNs(), settings.pauseThresholdBytes()));
         for (ServedDevice device : devices) {
             yaml.append("  %s: {address: \"%s\", profile: %s}\n"
                     .formatted(Json.writeCompact(device.name()), device.gnmi(), profile));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
+import java.util.function.IntUnaryOperator;
 import org.snmp4j.smi.Counter32;
 import org.snmp4j.smi.Counter64;
 import org.snmp4j.smi.Gauge32;
@@ -28,6 +28,7 @@ final class InterfacesMib implements Mib {
 
     private final String description;
     private final String objectId;
+    private final IntUnaryOperator ifIndexOfPlace;
     private final List<Column> columns = new ArrayList<>();
 
     /** A column of a table whose index begins with ifIndex, and goes on with {@code suffix}. */
@@ -45,12 +46,18 @@ final class InterfacesMib implements Mib {
         }
     }
 
-    InterfacesMib(String description, String objectId, UnaryOperator<String> spelling, Column... vendors) {
+    InterfacesMib(
+            String description,
+            String objectId,
+            Function<Row, String> spelling,
+            IntUnaryOperator ifIndexOfPlace,
+            Column... vendors) {
         this.description = description;
         this.objectId = objectId;
+        this.ifIndexOfPlace = ifIndexOfPlace;
         columns.addAll(List.of(
                 Column.of(IF_ENTRY + 1, port -> new Integer32(ifIndex(port))),
-                Column.of(IF_ENTRY + 2, port -> new OctetString(spelling.apply(port.name()))),
+                Column.of(IF_ENTRY + 2, port -> new OctetString(spelling.apply(port))),
                 Column.of(IF_ENTRY + 3, port -> new Integer32(ETHERNET_CSMACD)),
                 Column.of(IF_ENTRY + 5, port -> new Gauge32(Math.min(MAX_32, port.number(Metric.SPEED_BPS)))),
                 Column.of(IF_ENTRY + 7, port -> new Integer32(1)),
@@ -58,7 +65,7 @@ final class InterfacesMib implements Mib {
                 Column.counter32(IF_ENTRY + 10, Metric.IN_BYTES),
                 Column.counter32(IF_ENTRY + 14, Metric.CRC_ERRORS),
                 Column.counter32(IF_ENTRY + 16, Metric.OUT_BYTES),
-                Column.of(IF_X_ENTRY + 1, port -> new OctetString(spelling.apply(port.name()))),
+                Column.of(IF_X_ENTRY + 1, port -> new OctetString(spelling.apply(port))),
                 Column.counter64(IF_X_ENTRY + 6, Metric.IN_BYTES),
                 Column.counter64(IF_X_ENTRY + 10, Metric.OUT_BYTES),
                 Column.of(IF_X_ENTRY + 15, port -> new Gauge32(port.number(Metric.SPEED_BPS) / 1_000_000))));
@@ -85,7 +92,7 @@ final class InterfacesMib implements Mib {
         return variables;
     }
 
-    private static int ifIndex(Row port) {
-        return port.index() + 1;
+    private int ifIndex(Row port) {
+        return ifIndexOfPlace.applyAsInt(port.index());
     }
 }

@@ -5,6 +5,7 @@ import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.topology.Topology;
 import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.BadInputException;
 import java.util.ArrayList;
@@ -85,6 +86,15 @@ public final class LiveFabric {
     /** Rises whenever a fault begins, flaps or ends. */
     public long stateChanges() {
         return stateChanges;
+    }
+
+    /** What an operator would put in the config for this hardware. */
+    public FabricSettings settings() {
+        return new FabricSettings(
+                scenario.transport(),
+                scenario.hardware().pathDelayNs(2 * scenario.topology().stages()),
+                scenario.hardware().pauseThresholdBytes(),
+                List.of());
     }
 
     public long epochNs() {

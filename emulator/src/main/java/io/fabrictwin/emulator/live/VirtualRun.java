@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualRun implements TelemetrySource {
     private static final Instant DEFAULT_START = Instant.parse("2026-01-01T00:00:00Z");
 
-    private final Scenario scenario;
     private final LiveFabric fabric;
     private final List<DeviceReader> readers;
     private final long periodNs;
@@ -41,7 +40,6 @@ public final class VirtualRun implements TelemetrySource {
         if (scenario.durationNs() == Scenario.NEVER) {
             throw new BadInputException("a run on the virtual clock needs a duration");
         }
-        this.scenario = scenario;
         periodNs = scenario.telemetry().periodNs();
         samples = scenario.durationNs() / periodNs + 1;
         long startNs = TimeUnit.MILLISECONDS.toNanos(start.toEpochMilli());
@@ -76,14 +74,9 @@ public final class VirtualRun implements TelemetrySource {
         return ready.poll();
     }
 
-    /** What an operator would put in the config for this hardware. */
     @Override
     public FabricSettings settings() {
-        return new FabricSettings(
-                scenario.transport(),
-                scenario.hardware().pathDelayNs(2 * scenario.topology().stages()),
-                scenario.hardware().pauseThresholdBytes(),
-                List.of());
+        return fabric.settings();
     }
 
     @Override

@@ -1,9 +1,11 @@
 package io.fabrictwin.emulator.serve;
 
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.live.LiveFabric;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.grpc.Server;
@@ -64,8 +66,9 @@ public final class ServedFabric implements AutoCloseable {
         }
         ServedFabric served = new ServedFabric(scenario, options, clock);
         try {
+            List<Dialect.Voice> voices = options.dialect().voices(scenario.topology());
             for (int device = 0; device < count; device++) {
-                served.serve(device);
+                served.serve(device, voices.get(device));
             }
         } catch (RuntimeException e) {
             served.close();
@@ -82,6 +85,11 @@ public final class ServedFabric implements AutoCloseable {
     /** What was scripted, and the isolations that follow from it, in order of time. */
     public List<Fault> faults() {
         return running.now(LiveFabric::faults);
+    }
+
+    /** What an operator would put in the config for this hardware. */
+    public FabricSettings settings() {
+        return running.now(LiveFabric::settings);
     }
 
     /** The faults' times count from this call, so that collectors can connect to a healthy fabric first. */
@@ -109,7 +117,7 @@ public final class ServedFabric implements AutoCloseable {
         sampler.shutdownNow();
     }
 
-    private void serve(int index) {
+    private void serve(int index, Dialect.Voice voice) {
         RunningDevice device = new RunningDevice(running, index);
         InetSocketAddress gnmi = address(options.gnmiPort(), index);
         InetSocketAddress snmp = address(options.snmpPort(), index);
@@ -118,14 +126,14 @@ public final class ServedFabric implements AutoCloseable {
                     .executor(sampler)
                     .maxInboundMessageSize(MAX_REQUEST_BYTES)
                     .permitKeepAliveTime(1, TimeUnit.SECONDS)
-                    .addService(new GnmiService(device, options.dialect().gnmi(topology, index), sampler))
+                    .addService(new GnmiService(device, voice.gnmi(), sampler))
                     .build()
                     .start());
         } catch (IOException e) {
             throw cannotListen("gNMI", gnmi, e);
         }
         try {
-            agents.add(SnmpAgent.start(device, options.dialect().mib(topology, index), snmp));
+            agents.add(SnmpAgent.start(device, voice.mib(), snmp));
         } catch (IOException e) {
             throw cannotListen("SNMP", snmp, e);
         }
