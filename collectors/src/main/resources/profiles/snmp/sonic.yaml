@@ -7,3 +7,6 @@ snmp:
     # Requests and indications, by priority.
     - {metric: pfc_out_frames, oid: 1.3.6.1.4.1.9.9.813.1.2.1.2, index: interface.*}
     - {metric: pfc_in_frames, oid: 1.3.6.1.4.1.9.9.813.1.2.1.3, index: interface.*}
+    # By direction (2 is egress), queue and counter: 5 and 6 are unicast drops, 7 and 8 multicast drops.
+    - {metric: dropped_packets, oid: 1.3.6.1.4.1.9.9.580.1.5.5.1.4, index: interface.2.*.5|7}
+    - {metric: dropped_bytes, oid: 1.3.6.1.4.1.9.9.580.1.5.5.1.4, index: interface.2.*.6|8}

@@ -13,8 +13,10 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -30,12 +32,20 @@ final class ConvertCommand implements Callable<Integer> {
             description = "Recordings, sample tables, or the output of gnmic or Telegraf. They are merged by time.")
     List<Path> files = List.of();
 
+    @Option(
+            names = "--profile",
+            paramLabel = "PROFILE",
+            description =
+                    "The gNMI profile for gnmic's or Telegraf's output: a name or a YAML file. By default, all that are built in.")
+    @Nullable
+    String profile;
+
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         List<String> warnings;
-        try (TelemetrySource source = Recordings.open(files);
+        try (TelemetrySource source = Recordings.open(files, profile);
                 Progress progress = new Progress(err, "Converting")) {
             Telemetry record = source.next();
             SampleTableWriter table = new SampleTableWriter(out);

@@ -1,5 +1,6 @@
 package io.fabrictwin.collectors.files;
 
+import io.fabrictwin.collectors.foreign.ForeignFile;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.InputFile;
 import io.fabrictwin.schemas.recording.RecordingFormat;
@@ -7,10 +8,12 @@ import io.fabrictwin.schemas.recording.RecordingReader;
 import io.fabrictwin.schemas.table.SampleTable;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.timeline.ImpliedTime;
+import io.fabrictwin.schemas.timeline.StampedFrames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The one way to open recordings. A file's format is told from its content, never from its name. */
 public final class Recordings {
@@ -21,6 +24,11 @@ public final class Recordings {
 
     /** Opens the files as one stream, merged by time. Anything wrong with one is a {@link BadInputException}. */
     public static TelemetrySource open(List<Path> files) throws IOException {
+        return open(files, null);
+    }
+
+    /** As above, with the gNMI profile that maps the files of other tools: a name, a file, or null for all built in. */
+    public static TelemetrySource open(List<Path> files, @Nullable String profile) throws IOException {
         int heldValues = Math.max(MIN_HELD_VALUES, ImpliedTime.MAX_HELD_VALUES / Math.max(1, files.size()));
         List<InputFile> inputs = new ArrayList<>();
         List<TelemetrySource> sources = new ArrayList<>();
@@ -28,7 +36,7 @@ public final class Recordings {
             for (Path file : files.stream().distinct().toList()) {
                 InputFile input = InputFile.open(file);
                 inputs.add(input);
-                sources.add(open(input, heldValues));
+                sources.add(open(input, profile, heldValues));
             }
         } catch (IOException | RuntimeException e) {
             for (InputFile input : inputs) {
@@ -39,13 +47,22 @@ public final class Recordings {
         return sources.size() == 1 ? sources.get(0) : new MergedFiles(sources);
     }
 
-    private static TelemetrySource open(InputFile input, int heldValues) throws IOException {
+    private static TelemetrySource open(InputFile input, @Nullable String profile, int heldValues) throws IOException {
         if (input.head(1).length == 0) {
             throw new BadInputException(input.name() + ": is empty");
         }
         if (RecordingFormat.matches(input.head(MAGIC_BYTES))) {
             return RecordingReader.open(input.name(), input.bytes(), input.contentBytes());
         }
-        return new ImpliedTime(SampleTable.frames(input), heldValues);
+        StampedFrames frames =
+                SampleTable.recognises(input) ? SampleTable.frames(input) : ForeignFile.open(input, profile);
+        if (frames == null) {
+            throw BadInputException.at(
+                    input.name(),
+                    1,
+                    "is not a recording, the output of gnmic or Telegraf, or a sample table"
+                            + " with the header time,device,kind,name,metric,value");
+        }
+        return new ImpliedTime(frames, heldValues);
     }
 }

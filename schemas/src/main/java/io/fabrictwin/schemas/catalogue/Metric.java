@@ -37,9 +37,11 @@ public enum Metric {
     DEPTH_BYTES(Type.LEVEL, VOQ),
     /** The highest depth since the last sample. */
     PEAK_BYTES(Type.LEVEL, VOQ),
-    DROPPED_BYTES(Type.COUNTER, VOQ),
+    DROPPED_BYTES(Type.COUNTER, PORT, VOQ),
     WATCHDOG_DELETES(Type.COUNTER, VOQ),
-    CREDIT_BYTES(Type.COUNTER, VOQ);
+    CREDIT_BYTES(Type.COUNTER, VOQ),
+    /** By a port's egress queues, or by a device's chips for any reason. */
+    DROPPED_PACKETS(Type.COUNTER, DEVICE, PORT);
 
     /** How a metric's values are read. */
     public enum Type {

@@ -1,0 +1,153 @@
+package io.fabrictwin.collectors.foreign;
+
+import io.fabrictwin.schemas.input.Text;
+import java.io.IOException;
+import java.io.Reader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits text into lines, or into JSON objects that follow one another, in arrays or not. It finds its way again after a
+ * broken object, at the next one that begins a line, which a JSON parser cannot.
+ */
+final class Documents {
+    static final int MAX_CHARS = 32 << 20;
+
+    private final Reader in;
+    private final char[] buffer;
+    private final StringBuilder document = new StringBuilder();
+    private int at;
+    private int end;
+    private long line = 1;
+    private long startLine = 1;
+    private char previous = '\n';
+    private boolean inArray;
+    private boolean overlong;
+    private boolean cut;
+
+    Documents(Reader in, int bufferChars) {
+        this.in = in;
+        this.buffer = new char[bufferChars];
+    }
+
+    /** Where the last document began. */
+    long line() {
+        return startLine;
+    }
+
+    /** Whether the text ended inside the last document, or inside an array. */
+    boolean isCut() {
+        return cut;
+    }
+
+    /** Returns null at the end. */
+    @Nullable
+    String nextLine() throws IOException, BadMessage {
+        begin();
+        if (peek() < 0) {
+            return null;
+        }
+        keepLine();
+        cut = previous != '\n';
+        return finish().strip();
+    }
+
+    /** Returns null at the end. */
+    @Nullable
+    String nextObject() throws IOException, BadMessage {
+        int c;
+        while ((c = peek()) >= 0 && (Character.isWhitespace(c) || "[],\uFEFF".indexOf(c) >= 0)) {
+            inArray = c == '[' || (inArray && c != ']');
+            take();
+        }
+        begin();
+        if (c < 0) {
+            cut = inArray;
+            return null;
+        }
+        if (c != '{') {
+            keepLine();
+            inArray &= document.indexOf("]") < 0;
+            throw new BadMessage("text that is not a JSON object: " + Text.quote(finish().strip()));
+        }
+        keepObject();
+        return finish();
+    }
+
+    private void keepObject() throws IOException {
+        int depth = 0;
+        // The last two characters outside strings, but for white space.
+        char last = ' ';
+        char beforeLast = ' ';
+        do {
+            int c = peek();
+            if (c < 0) {
+                cut = true;
+                return;
+            }
+            boolean inList = last == '[' || (last == ',' && beforeLast == '}');
+            if (depth > 0 && previous == '\n' && (c == '{' || c == '[') && !inList) {
+                return;
+            }
+            keep();
+            if (c == '"') {
+                keepString();
+            }
+            depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+            if (c > ' ') {
+                beforeLast = last;
+                last = (char) c;
+            }
+        } while (depth > 0);
+    }
+
+    private void keepString() throws IOException {
+        boolean escaped = false;
+        for (int c; (c = peek()) >= 0 && c != '\n'; escaped = !escaped && c == '\\') {
+            keep();
+            if (c == '"' && !escaped) {
+                return;
+            }
+        }
+    }
+
+    private void keepLine() throws IOException {
+        do {
+            keep();
+        } while (previous != '\n' && peek() >= 0);
+    }
+
+    private void begin() {
+        document.setLength(0);
+        overlong = false;
+        startLine = line;
+    }
+
+    private String finish() throws BadMessage {
+        if (overlong) {
+            throw new BadMessage("a message that is longer than the limit of " + (MAX_CHARS >> 20) + " MiB");
+        }
+        return document.toString();
+    }
+
+    private void keep() {
+        take();
+        if (document.length() < MAX_CHARS) {
+            document.append(previous);
+        } else {
+            overlong = true;
+        }
+    }
+
+    private void take() {
+        previous = buffer[at++];
+        line += previous == '\n' ? 1 : 0;
+    }
+
+    private int peek() throws IOException {
+        if (at == end) {
+            at = 0;
+            end = Math.max(0, in.read(buffer));
+        }
+        return at < end ? buffer[at] : -1;
+    }
+}

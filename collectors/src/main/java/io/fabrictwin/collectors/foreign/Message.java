@@ -1,0 +1,102 @@
+package io.fabrictwin.collectors.foreign;
+
+import io.fabrictwin.collectors.mapping.RecordingMapper;
+import io.fabrictwin.schemas.wire.gnmi.Notification;
+import io.fabrictwin.schemas.wire.gnmi.Path;
+import io.fabrictwin.schemas.wire.gnmi.TypedValue;
+import io.fabrictwin.schemas.wire.gnmi.Update;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What another tool wrote of one device at one time. */
+sealed interface Message {
+    /** The device as the tool names it, or empty. */
+    String source();
+
+    /** The device's stamp in Unix nanoseconds, or 0 where it has none. */
+    long stampNs();
+
+    /** A hash of what is reported on, whatever its values and time. */
+    int subject();
+
+    /** The device's own name for itself where this tells it, and otherwise empty. */
+    String hostname();
+
+    void mapInto(RecordingMapper mapper, String device, long arrivalNs);
+
+    /** A notification with its paths whole. */
+    record Structured(String source, Notification notification) implements Message {
+        @Override
+        public long stampNs() {
+            return notification.getTimestamp();
+        }
+
+        @Override
+        public int subject() {
+            return Objects.hash(
+                    source,
+                    notification.getPrefix(),
+                    notification.getUpdateList().stream().map(Update::getPath).toList(),
+                    notification.getDeleteList());
+        }
+
+        @Override
+        public String hostname() {
+            for (Update update : notification.getUpdateList()) {
+                if (isHostname(names(notification.getPrefix()) + names(update.getPath()))) {
+                    return update.getVal().getStringVal();
+                }
+            }
+            return "";
+        }
+
+        private static String names(Path path) {
+            StringBuilder names = new StringBuilder();
+            path.getElemList().forEach(element -> names.append('/').append(element.getName()));
+            return names.toString();
+        }
+
+        @Override
+        public void mapInto(RecordingMapper mapper, String device, long arrivalNs) {
+            mapper.notification(device, arrivalNs, notification);
+        }
+    }
+
+    /** An event of gnmic or a metric of Telegraf, in which the keys of paths have become tags. */
+    record Flat(
+            String measurement,
+            long stampNs,
+            Map<String, String> tags,
+            Map<String, TypedValue> values,
+            List<String> deletes)
+            implements Message {
+        @Override
+        public String source() {
+            return tags.getOrDefault("source", "");
+        }
+
+        @Override
+        public int subject() {
+            return Objects.hash(measurement, tags.toString(), values.keySet().toString(), deletes);
+        }
+
+        @Override
+        public String hostname() {
+            return values.entrySet().stream()
+                    .filter(value -> isHostname(value.getKey()) || isHostname(tags.get("path") + "/" + value.getKey()))
+                    .map(value -> value.getValue().getStringVal())
+                    .findFirst()
+                    .orElse("");
+        }
+
+        @Override
+        public void mapInto(RecordingMapper mapper, String device, long arrivalNs) {
+            mapper.event(device, arrivalNs, stampNs, measurement, tags, values, deletes);
+        }
+    }
+
+    private static boolean isHostname(String path) {
+        return path.endsWith("system/state/hostname");
+    }
+}
