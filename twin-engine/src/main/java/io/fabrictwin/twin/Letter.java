@@ -14,7 +14,11 @@ record Letter(String to, Subject subject, Note note) {
         DEVICE,
         /** What the far ends of a device's links counted. */
         LINKS,
-        QUEUES;
+        QUEUES,
+        /** The last error of a device's collector. */
+        ERROR,
+        /** The device is no longer a target. */
+        REMOVED;
 
         private static final List<Subject> ALL = List.of(values());
     }

@@ -32,6 +32,7 @@ import picocli.CommandLine.Spec;
             QueryCommand.class,
 
             // Recordings
+            ReplayCommand.class,
             ConvertCommand.class,
 
             // Devices

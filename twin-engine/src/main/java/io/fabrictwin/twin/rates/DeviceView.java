@@ -30,6 +30,7 @@ public final class DeviceView {
     private long uptimeArrivalNs;
 
     private Window window = new Window(0, 0);
+    private String collector = "";
     private long firstArrivalNs;
     private long periodNs;
     private boolean rebooted;
@@ -47,6 +48,10 @@ public final class DeviceView {
     /** Null where the device has not said. */
     public @Nullable Role role() {
         return role;
+    }
+
+    public String collector() {
+        return collector;
     }
 
     public Window window() {
@@ -109,6 +114,7 @@ public final class DeviceView {
         rebooted = false;
         values = 0;
         lateFrames = 0;
+        collector = admitted.get(0).collector();
         firstArrivalNs = admitted.get(0).arrivalNs();
         long lastNs = admitted.get(admitted.size() - 1).arrivalNs();
         if (arrivalNs != 0 && lastNs - arrivalNs > window.lengthNs() / 2) {

@@ -93,6 +93,11 @@ public final class Series {
         return track != null && track.isFresh(row);
     }
 
+    /** When any of the row's metrics was last read, by the collector's clock. */
+    public long arrivalNs(int row) {
+        return arrivalsNs[row];
+    }
+
     /** When the metric was last read, by the collector's clock; 0 where it never was. */
     public long arrivalNs(int row, Metric metric) {
         Track track = tracks[metric.id()];
@@ -114,6 +119,12 @@ public final class Series {
     public double highest(int row, Metric metric) {
         Track track = tracks[metric.id()];
         return track != null && track.isFresh(row) ? track.amount(row) : Double.NaN;
+    }
+
+    /** How often a port or link was seen to go from up to down in this window. */
+    public int timesSeenFalling(int row) {
+        Track track = tracks[Metric.UP.id()];
+        return track == null ? 0 : (int) track.amount(row);
     }
 
     /** How far a counter rose. NaN where this window brought no news of it: no sample, no refresh, or a reset. */
@@ -190,6 +201,8 @@ public final class Series {
             long value = readings.number(i, metric);
             if (counter) {
                 moved |= track.count(own[i], value, readings.timeNs(i), at);
+            } else if (metric.type() == Metric.Type.FLAG) {
+                track.flag(own[i], value, readings.timeNs(i), at);
             } else if (metric != Metric.SPEED_BPS) {
                 track.level(own[i], value, readings.timeNs(i), at);
             } else if (value != 0 && track.level(own[i], value, readings.timeNs(i), at)) {

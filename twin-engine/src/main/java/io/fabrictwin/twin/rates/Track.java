@@ -21,7 +21,7 @@ final class Track {
     private long[] values = {};
     private long[] timesNs = {};
     private long[] arrivalsNs = {};
-    /** For a counter its rise, and for a level its highest reading, in this window. */
+    /** In this window: a counter's rise, a level's highest reading, or how often a flag fell. */
     private double[] amounts = {};
 
     private long[] elapsedNs = {};
@@ -62,16 +62,24 @@ final class Track {
 
     /** Returns whether the level differs from the one before. */
     boolean level(int row, long value, long timeNs, Sampling at) {
-        boolean seen = is(row, SEEN);
-        if (seen
-                && (at.arrivalNs() < arrivalsNs[row]
-                        || (timeNs < timesNs[row] && value != values[row] && isRecent(row, at, 0.5)))) {
+        if (isOvertaken(row, timeNs, at)) {
             return false;
         }
-        boolean changed = !seen || value != values[row];
+        boolean changed = !is(row, SEEN) || value != values[row];
         amounts[row] = Math.max(amounts[row], unsigned(value));
         keep(row, value, timeNs, at);
         return changed;
+    }
+
+    void flag(int row, long value, long timeNs, Sampling at) {
+        if (!isOvertaken(row, timeNs, at)) {
+            amounts[row] += is(row, SEEN) && values[row] != 0 && value == 0 ? 1 : 0;
+            keep(row, value == 0 ? 0 : 1, timeNs, at);
+        }
+    }
+
+    private boolean isOvertaken(int row, long timeNs, Sampling at) {
+        return is(row, SEEN) && (at.arrivalNs() < arrivalsNs[row] || (timeNs < timesNs[row] && isRecent(row, at, 0.5)));
     }
 
     /** Returns whether the counter rose. */

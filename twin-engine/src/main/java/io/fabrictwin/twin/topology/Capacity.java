@@ -3,10 +3,14 @@ package io.fabrictwin.twin.topology;
 import io.fabrictwin.schemas.catalogue.Role;
 import io.fabrictwin.schemas.fabric.Cable;
 import io.fabrictwin.schemas.fabric.Wiring;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /**
@@ -38,7 +42,7 @@ public final class Capacity {
         }
     }
 
-    private record Leaf(Reach elements, Reach planes) {}
+    private record Leaf(Reach elements, Reach planes, double crossingBps) {}
 
     private final Map<String, Leaf> leaves = new HashMap<>();
 
@@ -50,6 +54,7 @@ public final class Capacity {
         int[] planes = new int[elements.size()];
         Arrays.setAll(planes, element -> element);
         double[] onwardBps = new double[elements.size()];
+        double[] leafwardBps = new double[elements.size()];
         for (Cable cable : wiring.cables()) {
             Integer a = elements.get(cable.a().device());
             Integer b = elements.get(cable.b().device());
@@ -60,15 +65,23 @@ public final class Capacity {
             } else if (a != null || b != null) {
                 Map<Integer, Double> own = uplinks.get((a == null ? cable.a() : cable.b()).device());
                 if (own != null) {
-                    own.merge(a == null ? b : a, (double) cable.speedBps(), Double::sum);
+                    int element = Objects.requireNonNull(a == null ? b : a);
+                    own.merge(element, (double) cable.speedBps(), Double::sum);
+                    leafwardBps[element] += cable.speedBps();
                 }
             }
         }
+        boolean twoStages = Arrays.stream(onwardBps).anyMatch(bps -> bps > 0);
         uplinks.forEach((leaf, own) -> {
             Map<Integer, Double> byPlane = new TreeMap<>();
             own.forEach((element, bps) ->
                     byPlane.merge(plane(planes, element), Math.min(bps, onwardBps[element]), Double::sum));
-            leaves.put(leaf, new Leaf(Reach.of(own), Reach.of(byPlane)));
+            double crossingBps = own.entrySet().stream()
+                    .mapToDouble(link -> twoStages && link.getValue() > 0
+                            ? link.getValue() * Math.min(1, onwardBps[link.getKey()] / leafwardBps[link.getKey()])
+                            : link.getValue())
+                    .sum();
+            leaves.put(leaf, new Leaf(Reach.of(own), Reach.of(byPlane), crossingBps));
         });
     }
 
@@ -85,13 +98,29 @@ public final class Capacity {
         return a == null || b == null ? 0 : between(a, b);
     }
 
-    /** The least capacity from a leaf to any of the others that it has a path to. */
-    public double leastBps(String leaf, List<String> others) {
-        return others.stream()
-                .mapToDouble(other -> betweenBps(leaf, other))
-                .filter(bps -> bps > 0)
-                .min()
-                .orElse(0);
+    /** A leaf's share of the way between pods when all the leaves of its elements use it; with one stage, its uplinks. */
+    double crossingBps(String leaf) {
+        Leaf own = leaves.get(leaf);
+        return own == null ? 0 : own.crossingBps();
+    }
+
+    /** For each of some leaves, the other one to which it has the least capacity. Leaves wired alike are tried once. */
+    Map<String, String> weakestPartners(List<String> among) {
+        Map<String, List<String>> alike = new LinkedHashMap<>();
+        for (String leaf : among) {
+            Reach reach = Objects.requireNonNull(leaves.get(leaf)).elements();
+            alike.computeIfAbsent(Arrays.toString(reach.ids()) + Arrays.toString(reach.bps()), key -> new ArrayList<>())
+                    .add(leaf);
+        }
+        Map<String, String> partners = new HashMap<>();
+        for (List<String> own : alike.values()) {
+            alike.values().stream()
+                    .map(others -> others.get(0))
+                    .filter(other -> !other.equals(own.get(0)))
+                    .min(Comparator.comparingDouble(other -> betweenBps(own.get(0), other)))
+                    .ifPresent(weakest -> own.forEach(leaf -> partners.put(leaf, weakest)));
+        }
+        return partners;
     }
 
     private static double between(Leaf a, Leaf b) {

@@ -1,0 +1,31 @@
+package io.fabrictwin.twin.links;
+
+import io.fabrictwin.schemas.wire.results.LinkWindow;
+import java.util.List;
+
+/** What a port, or one end of a link, says of itself. Ordinals are stored: append, never reorder. */
+public enum EndState {
+    /** It has no status, and has not been seen to carry anything. */
+    UNKNOWN(LinkWindow.State.UNKNOWN),
+    UP(LinkWindow.State.UP),
+    DOWN(LinkWindow.State.DOWN),
+    /** It has no status, and carried nothing while its siblings were sprayed. */
+    STALLED(LinkWindow.State.DOWN),
+    ISOLATED(LinkWindow.State.ISOLATED);
+
+    static final List<EndState> ALL = List.of(values());
+
+    private final LinkWindow.State shown;
+
+    EndState(LinkWindow.State shown) {
+        this.shown = shown;
+    }
+
+    public boolean isDown() {
+        return this == DOWN || this == STALLED;
+    }
+
+    LinkWindow.State shown() {
+        return shown;
+    }
+}

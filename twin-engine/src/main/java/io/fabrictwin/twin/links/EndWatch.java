@@ -1,0 +1,149 @@
+package io.fabrictwin.twin.links;
+
+import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.twin.rates.Series;
+import io.fabrictwin.twin.state.Decoder;
+import io.fabrictwin.twin.state.Encoder;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one port, or one end of a link, from window to window. */
+final class EndWatch {
+    /** A link that says it is up is degraded once it has missed the spray for this many samples. */
+    private static final int SAMPLES_UNUSED = 5;
+
+    private static final double FALL_MEMORY_NS = 3_600e9;
+    private static final double OUT_OF_SERVICE_RISK = 10;
+
+    private final ErrorTrend errors = new ErrorTrend();
+    private EndState state = EndState.UNKNOWN;
+    private long sinceNs;
+    private long aliveNs;
+    private long stillSinceNs;
+    private long cellsPerS;
+    private int unusedSamples;
+    /** The times that it fell, each counting for less as it ages. */
+    private double recentFalls;
+
+    private long updatedNs;
+
+    /**
+     * Takes a window.
+     *
+     * @param missedSpray whether it carried nothing while its siblings were sprayed
+     * @param missedAlone whether one of those siblings leads to the same device
+     */
+    EndStatus update(Series series, int row, Flow flow, boolean missedSpray, boolean missedAlone, long periodNs) {
+        long readNs = series.arrivalNs(row);
+        double up = series.level(row, Metric.UP);
+        boolean hasStatus = !Double.isNaN(up);
+        boolean moved = flow.cells() > 0;
+        if (flow.isKnown()) {
+            stillSinceNs = moved ? 0 : stillSinceNs == 0 ? flow.startNs() : stillSinceNs;
+            unusedSamples =
+                    moved ? 0 : Math.min(unusedSamples + (missedAlone && flow.steady() ? 1 : 0), SAMPLES_UNUSED);
+        }
+        EndState next = nextState(up, series.level(row, Metric.ISOLATED) == 1, moved, missedSpray);
+        int falls = hasStatus ? series.timesSeenFalling(row) : next == EndState.STALLED && state == EndState.UP ? 1 : 0;
+        if (next != state) {
+            sinceNs = next == EndState.STALLED ? flow.startNs() : hasStatus ? statusNs(series, row, next) : readNs;
+            state = next;
+            unusedSamples = 0;
+        }
+        if (up == 1) {
+            // A status that is sent on change may lag the counters, so then it vouches only for the sample before.
+            boolean fresh = series.isFresh(row, Metric.UP);
+            aliveNs = Math.max(aliveNs, fresh ? series.arrivalNs(row, Metric.UP) : readNs - periodNs);
+        } else if (!hasStatus && moved) {
+            aliveNs = Math.max(aliveNs, flow.startNs());
+        }
+        if (moved && flow.steady()) {
+            cellsPerS = Math.round(flow.cells() / flow.seconds());
+        }
+        if (flow.steady() && state != EndState.STALLED) {
+            addErrors(series, row, flow);
+        }
+        int flaps = flaps(series, row);
+        if (recentFalls > 0) {
+            recentFalls = recentFalls < 0.01 ? 0 : recentFalls * StrictMath.exp((updatedNs - readNs) / FALL_MEMORY_NS);
+        }
+        recentFalls += flaps < 0 ? falls : flaps;
+        updatedNs = readNs;
+        return new EndStatus(
+                state, hasStatus, sinceNs, aliveNs, stillSinceNs, flaps, falls, cellsPerS, decay(series, row));
+    }
+
+    private EndState nextState(double up, boolean isolated, boolean moved, boolean missedSpray) {
+        if (up == 0) {
+            return EndState.DOWN;
+        }
+        if (isolated) {
+            return EndState.ISOLATED;
+        }
+        if (up == 1 || moved || state == EndState.ISOLATED) {
+            return EndState.UP;
+        }
+        return missedSpray ? EndState.STALLED : state;
+    }
+
+    private static long statusNs(Series series, int row, EndState state) {
+        return series.arrivalNs(row, state == EndState.ISOLATED ? Metric.ISOLATED : Metric.UP);
+    }
+
+    private static int flaps(Series series, int row) {
+        boolean counted = !Double.isNaN(series.level(row, Metric.FLAPS));
+        return counted ? (int) Math.min(1_000_000, series.delta(row, Metric.FLAPS)) : -1;
+    }
+
+    private void addErrors(Series series, int row, Flow flow) {
+        double corrected = series.delta(row, Metric.FEC_CORRECTED);
+        double crc = series.delta(row, Metric.CRC_ERRORS);
+        double uncorrected = series.delta(row, Metric.FEC_UNCORRECTED);
+        // A block that FEC gave up on also fails its CRC, so the two are not added.
+        double bad = Double.isNaN(crc) || uncorrected > crc ? uncorrected : crc;
+        if (!Double.isNaN(corrected) || !Double.isNaN(bad)) {
+            errors.add(corrected, bad, flow.in(), series.seconds(row, Metric.FEC_CORRECTED), series.arrivalNs(row));
+        }
+    }
+
+    private @Nullable Decay decay(Series series, int row) {
+        if (state == EndState.UP && unusedSamples == SAMPLES_UNUSED) {
+            return new Decay(stillSinceNs, "is up, but carries nothing while the links beside it do", Double.NaN);
+        }
+        return errors.decay(series.level(row, Metric.SPEED_BPS));
+    }
+
+    boolean wasUp() {
+        return state == EndState.UP || state == EndState.UNKNOWN;
+    }
+
+    ErrorTrend errors() {
+        return errors;
+    }
+
+    double risk() {
+        boolean failed = aliveNs != 0 && (state.isDown() || state == EndState.ISOLATED);
+        return (failed || unusedSamples == SAMPLES_UNUSED ? OUT_OF_SERVICE_RISK : 0)
+                + errors.risk()
+                + Math.min(recentFalls, OUT_OF_SERVICE_RISK);
+    }
+
+    void save(Encoder out) {
+        out.choice(state).number(sinceNs).number(aliveNs).number(stillSinceNs).number(cellsPerS);
+        out.number(unusedSamples).real(recentFalls).number(updatedNs - aliveNs);
+        errors.save(out);
+    }
+
+    static EndWatch read(Decoder in) {
+        EndWatch watch = new EndWatch();
+        watch.state = in.choice(EndState.ALL);
+        watch.sinceNs = in.number();
+        watch.aliveNs = in.number();
+        watch.stillSinceNs = in.number();
+        watch.cellsPerS = in.number();
+        watch.unusedSamples = in.integer();
+        watch.recentFalls = in.real();
+        watch.updatedNs = in.number() + watch.aliveNs;
+        watch.errors.restore(in);
+        return watch;
+    }
+}
