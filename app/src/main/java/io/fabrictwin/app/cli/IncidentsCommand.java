@@ -2,6 +2,8 @@ package io.fabrictwin.app.cli;
 
 import io.fabrictwin.analytics.store.StoredRun;
 import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.app.jobs.ExposedIncident;
+import io.fabrictwin.app.jobs.Exposure;
 import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Json;
 import io.fabrictwin.app.output.Table;
@@ -41,7 +43,7 @@ final class IncidentsCommand implements Callable<Integer> {
     @Mixin
     OutputOptions output;
 
-    private record Answer(String fabric, String run, Freshness freshness, List<Incident> incidents) {}
+    private record Answer(String fabric, String run, Freshness freshness, List<ExposedIncident> incidents) {}
 
     @Override
     public Integer call() {
@@ -59,14 +61,19 @@ final class IncidentsCommand implements Callable<Integer> {
             }
             long atNs = range.momentNs();
             Freshness freshness = Freshness.of(stored.latestFabric(TimeRange.until(atNs)), atNs);
-            Answer answer = new Answer(stored.scope().fabric(), stored.scope().run(), freshness, chosen);
+            Answer answer = new Answer(
+                    stored.scope().fabric(),
+                    stored.scope().run(),
+                    freshness,
+                    Exposure.list(open.store().jobs(stored.scope().fabric()), chosen));
             output.print(answer, out -> print(answer, out));
         }
         return 0;
     }
 
     private void print(Answer answer, PrintWriter out) {
-        List<Incident> incidents = answer.incidents();
+        List<Incident> incidents =
+                answer.incidents().stream().map(ExposedIncident::incident).toList();
         long open = incidents.stream().filter(incident -> !incident.hasEndNs()).count();
         if (id == null) {
             out.println((incidents.isEmpty()
@@ -81,6 +88,21 @@ final class IncidentsCommand implements Callable<Integer> {
         if (!incidents.isEmpty()) {
             out.println();
             (id == null ? table(incidents) : details(incidents.get(0))).print(out);
+            printExposure(answer.incidents(), out);
+        }
+    }
+
+    private static void printExposure(List<ExposedIncident> incidents, PrintWriter out) {
+        List<ExposedIncident> touching = incidents.stream()
+                .filter(exposed ->
+                        !exposed.jobs().isEmpty() || !exposed.avoidHosts().isEmpty())
+                .toList();
+        if (!touching.isEmpty()) {
+            Table table = new Table("ID", "JOBS TOUCHED", "HOSTS TO AVOID");
+            touching.forEach(exposed ->
+                    table.row(exposed.incident().getId(), String.join(",", exposed.jobs()), exposed.avoidHosts()));
+            out.println();
+            table.print(out);
         }
     }
 

@@ -29,10 +29,13 @@ import picocli.CommandLine.Spec;
             StatusCommand.class,
             IncidentsCommand.class,
             LinksCommand.class,
+            JobCommand.class,
+            CablingCommand.class,
             QueryCommand.class,
 
             // Recordings
             ReplayCommand.class,
+            RecordCommand.class,
             ConvertCommand.class,
 
             // Devices

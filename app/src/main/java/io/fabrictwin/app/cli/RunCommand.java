@@ -69,6 +69,7 @@ final class RunCommand implements Callable<Integer> {
             pipeline.check();
             if (!announced && pipeline.problems().isEmpty()) {
                 LOG.info("running: {}. 'fabric-twin status' shows the fabric", roles);
+                pipeline.notes().forEach(note -> LOG.info("{}", note));
                 announced = true;
             }
         }

@@ -1,6 +1,8 @@
 package io.fabrictwin.app.config;
 
+import io.fabrictwin.analytics.alerts.AlertSettings;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
+import io.fabrictwin.app.console.ConsoleSettings;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
@@ -12,7 +14,13 @@ import java.util.Map;
 
 /** The config file. Each part reads its own keys, and holds its own defaults. */
 public record Config(
-        String fabric, FabricSettings settings, CollectorSettings collector, KafkaSettings kafka, StoreConfig store) {
+        String fabric,
+        FabricSettings settings,
+        CollectorSettings collector,
+        KafkaSettings kafka,
+        StoreConfig store,
+        ConsoleSettings console,
+        AlertSettings alerts) {
 
     public static Config load(Path file, Map<String, String> environment) {
         return read(YamlFile.read(file, environment));
@@ -28,7 +36,9 @@ public record Config(
                 FabricSettings.read(root),
                 CollectorSettings.read(root),
                 KafkaSettings.read(root),
-                StoreConfig.read(root));
+                StoreConfig.read(root),
+                ConsoleSettings.read(root.section("console")),
+                AlertSettings.read(root.section("alerts")));
         root.rejectUnknownKeys();
         return config;
     }

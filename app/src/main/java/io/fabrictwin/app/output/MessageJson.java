@@ -3,6 +3,7 @@ package io.fabrictwin.app.output;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.util.NameTransformer;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
@@ -19,6 +20,28 @@ final class MessageJson extends JsonSerializer<Message> {
     @Override
     public void serialize(Message message, JsonGenerator json, SerializerProvider provider) throws IOException {
         json.writeStartObject();
+        writeFields(message, json, provider);
+        json.writeEndObject();
+    }
+
+    /** For {@code @JsonUnwrapped}, which lets a record add fields of its own beside a message's. */
+    @Override
+    public JsonSerializer<Message> unwrappingSerializer(NameTransformer unused) {
+        return new JsonSerializer<>() {
+            @Override
+            public boolean isUnwrappingSerializer() {
+                return true;
+            }
+
+            @Override
+            public void serialize(Message message, JsonGenerator json, SerializerProvider provider) throws IOException {
+                writeFields(message, json, provider);
+            }
+        };
+    }
+
+    private static void writeFields(Message message, JsonGenerator json, SerializerProvider provider)
+            throws IOException {
         for (FieldDescriptor field : message.getDescriptorForType().getFields()) {
             String name = field.getName();
             json.writeFieldName(isInstant(field) ? name.substring(0, name.length() - "_ns".length()) : name);
@@ -34,7 +57,6 @@ final class MessageJson extends JsonSerializer<Message> {
                 write(field, message.getField(field), json, provider);
             }
         }
-        json.writeEndObject();
     }
 
     private static void write(FieldDescriptor field, Object value, JsonGenerator json, SerializerProvider provider)

@@ -1,5 +1,6 @@
 package io.fabrictwin.app.pipeline;
 
+import io.fabrictwin.analytics.alerts.Alerter;
 import io.fabrictwin.analytics.kafka.Backlog;
 import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
@@ -9,15 +10,24 @@ import io.fabrictwin.analytics.sink.StoreSink;
 import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.analytics.streams.TwinStreams;
 import io.fabrictwin.app.config.Config;
+import io.fabrictwin.app.console.ConsoleApi;
+import io.fabrictwin.app.console.ConsoleServer;
+import io.fabrictwin.app.jobs.ExposedIncident;
+import io.fabrictwin.app.jobs.Exposure;
+import io.fabrictwin.app.metrics.Observability;
+import io.fabrictwin.app.metrics.TargetMetrics;
+import io.fabrictwin.app.metrics.TwinMetrics;
 import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Scope;
+import io.opentelemetry.api.metrics.Meter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongConsumer;
@@ -43,6 +53,8 @@ public final class Pipeline implements AutoCloseable {
     private final Parts services = new Parts();
     private final Parts collection = new Parts();
     private final List<String> notes = new CopyOnWriteArrayList<>();
+    private final TargetMetrics targetMetrics = new TargetMetrics();
+    private volatile boolean serving;
     private volatile @Nullable Analytics analytics;
     private volatile @Nullable TelemetryPublisher publisher;
 
@@ -59,10 +71,49 @@ public final class Pipeline implements AutoCloseable {
 
     /** Starts all that lasts as long as the process, but for the collector. The scope is the run that people watch. */
     public void serve(Scope watched) {
+        Meter meter = services.add(Observability.install()).meter();
+        PipelineMetrics.register(meter, this::counts);
+        if (roles.contains(PipelineRole.COLLECTOR)) {
+            targetMetrics.register(meter);
+        }
+        serveHttp();
         if (roles.contains(PipelineRole.ANALYTICS)) {
             analyse();
+            PipelineMetrics.registerLag(meter, new Backlog(cluster()));
+            TwinMetrics.register(meter, store().run(watched));
+            if (watched.isLive()) {
+                PipelineMetrics.registerAlerts(meter, services.add(startAlerts(watched.fabric())));
+            }
         }
-        // Whatever watches the pipeline starts here, with services.add(...), and stops before the servers do.
+        serving = true;
+    }
+
+    private void serveHttp() {
+        if (roles.contains(PipelineRole.CONSOLE)) {
+            ConsoleApi api = new ConsoleApi(store());
+            String url = services.add(ConsoleServer.start(config.console(), api, this::unready))
+                    .url();
+            notes.add("Console: " + url);
+        } else if (config.console().listen() != null) {
+            services.add(ConsoleServer.start(config.console(), null, this::unready));
+        }
+    }
+
+    private List<String> unready() {
+        return serving ? problems() : List.of("it is starting");
+    }
+
+    private Alerter startAlerts(String fabric) {
+        return Alerter.start(
+                config.alerts(),
+                store(),
+                fabric,
+                incident -> {
+                    ExposedIncident exposed = Exposure.list(store().jobs(fabric), List.of(incident))
+                            .get(0);
+                    return new Alerter.Touched(exposed.jobs(), exposed.avoidHosts());
+                },
+                () -> Objects.requireNonNull(analytics).sink().isFirst());
     }
 
     /** Starts the twin and the sink, unless they run already. */
@@ -77,7 +128,9 @@ public final class Pipeline implements AutoCloseable {
     public void collect(Flow flow, CollectorSettings targets, FabricSettings settings) {
         TelemetryPublisher started = collection.add(TelemetryPublisher.start(cluster(), flow, settings));
         publisher = started;
-        collection.add(new Collector(targets, started::offer)).start();
+        collection
+                .add(new Collector(targets, telemetry -> started.offer(targetMetrics.note(telemetry))))
+                .start();
     }
 
     /** Sends the collector's last tick. */

@@ -5,22 +5,12 @@ import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.CsvTable;
 import io.fabrictwin.schemas.input.Text;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Which fabric ports each host is cabled to: CSV with the columns {@code host,device,port}, a row for each rail. */
-public final class HostMap {
-    private final Map<Endpoint, String> hostByPort;
-    private final Map<String, List<Endpoint>> portsByHost = new HashMap<>();
-
-    public HostMap(Map<Endpoint, String> hostByPort) {
-        this.hostByPort = new LinkedHashMap<>(hostByPort);
-        hostByPort.forEach((port, host) ->
-                portsByHost.computeIfAbsent(host, unused -> new ArrayList<>()).add(port));
-    }
+public record HostMap(Map<Endpoint, String> hostByPort) {
 
     public static HostMap read(Path file) {
         Map<Endpoint, String> hostByPort = new LinkedHashMap<>();
@@ -39,14 +29,5 @@ public final class HostMap {
             throw new BadInputException(file + ": lists no host");
         }
         return new HostMap(hostByPort);
-    }
-
-    /** Empty for a host that the map does not know. */
-    public List<Endpoint> ports(String host) {
-        return List.copyOf(portsByHost.getOrDefault(host, List.of()));
-    }
-
-    public Map<Endpoint, String> hostByPort() {
-        return Map.copyOf(hostByPort);
     }
 }

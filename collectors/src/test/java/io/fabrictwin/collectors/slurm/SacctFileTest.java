@@ -84,8 +84,9 @@ class SacctFileTest {
         Path map = Files.writeString(
                 folder.resolve("hosts.csv"), "Hall 2\nPort;Host;Device\neth-0;gpu-1;ncp-0\n;;\neth-0;gpu-1;ncp-1\n");
 
-        assertThat(HostMap.read(map).ports("gpu-1"))
-                .containsExactly(new Endpoint("ncp-0", "eth-0"), new Endpoint("ncp-1", "eth-0"));
+        assertThat(HostMap.read(map).hostByPort())
+                .containsValue("gpu-1")
+                .containsOnlyKeys(new Endpoint("ncp-0", "eth-0"), new Endpoint("ncp-1", "eth-0"));
     }
 
     @Test

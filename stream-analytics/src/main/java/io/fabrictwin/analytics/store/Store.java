@@ -48,6 +48,18 @@ public final class Store implements AutoCloseable {
         rollups.rollUp(true);
     }
 
+    public JobTable jobs(String fabric) {
+        return new JobTable(server, fabric);
+    }
+
+    public AlertLog alertLog(Scope scope) {
+        return new AlertLog(server, scope);
+    }
+
+    public LatencySeries latencySeries(Scope scope) {
+        return new LatencySeries(server, scope);
+    }
+
     public StoredRun run(Scope scope) {
         return new StoredRun(server, schema, scope);
     }

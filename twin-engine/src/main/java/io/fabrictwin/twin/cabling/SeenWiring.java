@@ -64,11 +64,6 @@ public final class SeenWiring {
         return cables;
     }
 
-    /** The ends that are down, in order. */
-    public List<Endpoint> downEnds() {
-        return down.stream().sorted().toList();
-    }
-
     /** Where the cable in this end leads, by its own word or else by the far end's. */
     @Nullable
     Endpoint peerOf(Endpoint end) {

@@ -1,0 +1,2 @@
+export const askWhatIf = () => {};
+export const clearWhatIf = () => {};
