@@ -41,6 +41,7 @@ import picocli.CommandLine.Spec;
             // Devices
 
             // The emulator
+            SimulateCommand.class,
             EmulateCommand.class,
         })
 final class RootCommand implements Callable<Integer> {

@@ -43,7 +43,7 @@ public record Hardware(
             400,
             1_000_000,
             8_000_000_000L,
-            32_768,
+            262_144,
             500_000_000,
             1_000,
             100_000,
@@ -53,6 +53,11 @@ public record Hardware(
     /** The delay of an idle path over so many links, without the time to send the packet. */
     public long pathDelayNs(int links) {
         return 2 * leafDelayNs + links * hopDelayNs;
+    }
+
+    /** How long a request takes to reach the egress scheduler, and a credit to come back: each way. */
+    public long creditDelayNs(int links) {
+        return Math.max(2, links) * hopDelayNs;
     }
 
     static Hardware read(YamlSection yaml) {

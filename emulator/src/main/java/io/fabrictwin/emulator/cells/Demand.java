@@ -1,0 +1,101 @@
+package io.fabrictwin.emulator.cells;
+
+import io.fabrictwin.emulator.scenario.Background;
+import io.fabrictwin.emulator.scenario.Exchange;
+import io.fabrictwin.emulator.scenario.Hardware;
+import io.fabrictwin.emulator.scenario.Job;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.scenario.Step;
+import io.fabrictwin.emulator.scenario.Workload;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.Text;
+import java.time.Duration;
+import java.util.SplittableRandom;
+
+/**
+ * What a scenario will send, judged before it runs, as if only the ports limited it.
+ *
+ * @param idealNs when the last job would end
+ * @param hopelessAfterNs when to give up on jobs that have no duration to stop them
+ */
+record Demand(double bytes, double packets, double idealNs, long hopelessAfterNs) {
+    private static final int MAX_FLOWS = 10_000_000;
+    private static final long LONGEST_NS = Duration.ofDays(30).toNanos();
+    private static final double HOPELESS_SLOWDOWN = 1000;
+
+    /** Throws {@link BadInputException} where the scenario has no end, or is too large. */
+    static Demand of(Scenario scenario) {
+        if (scenario.durationNs() == Scenario.NEVER && scenario.jobs().isEmpty()) {
+            throw new BadInputException("the scenario has no job to end it; give it a job or a duration");
+        }
+        double bytes = 0;
+        double packets = 0;
+        double idealNs = scenario.durationNs() == Scenario.NEVER ? 0 : (double) scenario.durationNs();
+        for (Job job : scenario.jobs()) {
+            Demand own = of(scenario, job);
+            bytes += own.bytes;
+            packets += own.packets;
+            idealNs = scenario.durationNs() == Scenario.NEVER ? Math.max(idealNs, own.idealNs) : idealNs;
+        }
+        if (idealNs > LONGEST_NS) {
+            throw new BadInputException("the run would last longer than the limit of 30 simulated days");
+        }
+        Topology topology = scenario.topology();
+        Background background = scenario.background();
+        if (background.load() > 0) {
+            if (topology.ports() < 2) {
+                throw new BadInputException("background traffic needs two ports or more");
+            }
+            requireFewFlows("background traffic", topology.ports());
+            double extra = background.load() * idealNs / 8e9 * topology.ports() * topology.portSpeedBps(0);
+            bytes += extra;
+            packets += extra
+                    / Math.min(background.messageBytes(), scenario.hardware().packetBytes());
+        }
+        long settledNs = scenario.faults().stream()
+                .mapToLong(fault -> fault.endNs() == Scenario.NEVER ? fault.atNs() : fault.endNs())
+                .max()
+                .orElse(0);
+        double hopelessNs = settledNs + 2.0 * scenario.hardware().watchdogNs() + HOPELESS_SLOWDOWN * idealNs;
+        return new Demand(bytes, packets, idealNs, (long) Math.min(3.0 * LONGEST_NS, hopelessNs));
+    }
+
+    private static Demand of(Scenario scenario, Job job) {
+        Hardware hardware = scenario.hardware();
+        double nsPerByte = 8e9 / scenario.topology().portSpeedBps(job.ports().get(0));
+        double bytes = 0;
+        double packets = 0;
+        double iterationNs = 0;
+        for (Step step : job.steps()) {
+            if (step.workload() == Workload.ALL_TO_ALL) {
+                requireFewFlows("an all-to-all", job.ranks());
+            }
+            Exchange exchange = new Exchange(scenario.topology(), job, step, new SplittableRandom(0));
+            double busiestBytes = step.workload().busFactor(job.ranks()) * step.sizeBytes();
+            double stepBytes = step.workload() == Workload.INCAST ? busiestBytes : busiestBytes * job.ranks();
+            bytes += stepBytes;
+            packets += Math.max(
+                    stepBytes / hardware.packetBytes(), (double) exchange.rounds() * job.ranks() * exchange.fanOut(1));
+            iterationNs += step.computeNs()
+                    + job.jitterNs()
+                    + Math.min(1, job.stragglerChance() * job.ranks()) * job.stragglerDelayNs()
+                    + busiestBytes * nsPerByte
+                    + exchange.rounds() * (hardware.pathDelayNs(2) + 2.0 * hardware.creditDelayNs(2));
+        }
+        long stopNs = Math.min(job.stopNs(), scenario.durationNs());
+        if (job.iterations() == Job.ENDLESS && stopNs == Scenario.NEVER) {
+            throw new BadInputException("the job " + Text.quote(job.name())
+                    + " never ends; give it iterations or a stop, or give the scenario a duration");
+        }
+        double iterations = Math.min((double) job.iterations(), Math.max(0, stopNs - job.startNs()) / iterationNs);
+        return new Demand(bytes * iterations, packets * iterations, job.startNs() + iterations * iterationNs, 0);
+    }
+
+    private static void requireFewFlows(String what, long ports) {
+        if (ports * (ports - 1) > MAX_FLOWS) {
+            throw new BadInputException(what + " among " + ports + " ports passes the limit of " + MAX_FLOWS
+                    + " flows; use at most " + (int) Math.sqrt(MAX_FLOWS) + " ports");
+        }
+    }
+}

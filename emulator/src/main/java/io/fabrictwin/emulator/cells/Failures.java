@@ -1,0 +1,215 @@
+package io.fabrictwin.emulator.cells;
+
+import io.fabrictwin.emulator.scenario.Fault;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.emulator.truth.Outcome;
+import io.fabrictwin.schemas.catalogue.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plays the scenario's faults, and the hardware's answer to them: failover in two steps, and isolation. */
+final class Failures {
+    /** As in SONiC, an isolated link returns after this many clean polls. */
+    private static final int CLEAN_POLLS = 8;
+
+    /** A host that holds its port paused must say so again before 65,535 quanta of 64 bytes run out. */
+    private static final double BYTES_PER_PAUSE_REFRESH = 65_535 * 64 / 2.0;
+
+    private final Plant plant;
+    private final Hosts hosts;
+    private final Switching switching;
+    private final List<Outcome.FaultEvent> isolations = new ArrayList<>();
+    private final Set<Channel> isolatedForErrors = new HashSet<>();
+
+    Failures(Plant plant, Hosts hosts, Switching switching) {
+        this.plant = plant;
+        this.hosts = hosts;
+        this.switching = switching;
+    }
+
+    /** Faults at time zero hold from before the run: nothing has to detect them. */
+    void start() {
+        List<Fault> faults = plant.scenario.faults();
+        for (Fault fault : faults) {
+            portsOf(fault).forEach(port -> port.faults.add(fault));
+            for (Channel inward : channelsInto(fault)) {
+                inward.faults.add(fault);
+                inward.troubled = true;
+                if (fault.type() != Fault.Type.DECAY && fault.type() != Fault.Type.SILENT_LOSS) {
+                    plant.mesh.reverse(inward).faults.add(fault);
+                    plant.mesh.reverse(inward).troubled = true;
+                }
+            }
+        }
+        for (Fault fault : faults) {
+            play(fault, 0);
+            if (fault.type() == Fault.Type.DECAY && fault.part().kind() == Kind.LINK) {
+                new ErrorPoll(fault).after(Picos.of(fault.atNs()));
+            }
+        }
+    }
+
+    /** The pause frames that a stalled host has repeated so far. */
+    static long stallFrames(Port port, long nowNs) {
+        long stalledNs = port.faults.stream()
+                .filter(fault -> fault.type() == Fault.Type.STALLED_RECEIVER)
+                .mapToLong(fault -> Math.max(0, Math.min(nowNs, fault.endNs()) - fault.atNs()))
+                .sum();
+        return (long) Math.ceil(Picos.of(stalledNs) / port.psPerByte / BYTES_PER_PAUSE_REFRESH);
+    }
+
+    /** All that had begun by that time. */
+    List<Outcome.FaultEvent> history(long nowNs) {
+        Stream<Outcome.FaultEvent> scripted = plant.scenario.faults().stream()
+                .filter(fault -> fault.atNs() <= nowNs)
+                .map(fault -> new Outcome.FaultEvent(
+                        fault.type().label(),
+                        fault.part().name(),
+                        fault.atNs(),
+                        fault.endNs() > nowNs ? null : fault.endNs()));
+        return Stream.concat(scripted, isolations.stream())
+                .sorted(Comparator.comparingLong(Outcome.FaultEvent::startNs))
+                .toList();
+    }
+
+    private void play(Fault fault, long nowPs) {
+        long nowNs = Picos.toNs(nowPs);
+        channelsInto(fault).forEach(channel -> update(channel, nowPs));
+        portsOf(fault).forEach(port -> update(port, nowPs));
+        int index = fault.part().index();
+        if (fault.part().kind() == Kind.DEVICE && index < plant.topology.leaves() && fault.downAt(nowNs)) {
+            switching.leafLost(index, nowPs);
+        }
+        plant.events.at(Picos.of(fault.nextChangeNs(nowNs)), laterPs -> play(fault, laterPs));
+    }
+
+    private void update(Port port, long nowPs) {
+        long nowNs = Picos.toNs(nowPs);
+        boolean up = port.faults.stream().noneMatch(fault -> fault.downAt(nowNs));
+        port.flaps += port.up && !up && nowPs > 0 ? 1 : 0;
+        port.up = up;
+        port.accepted = port.faults.stream()
+                .filter(fault -> fault.activeAt(nowNs))
+                .filter(fault ->
+                        fault.type() == Fault.Type.SLOW_RECEIVER || fault.type() == Fault.Type.STALLED_RECEIVER)
+                .mapToDouble(Fault::rate)
+                .min()
+                .orElse(1);
+        switching.portChanged(port, nowPs);
+        hosts.portChanged(port, nowPs);
+    }
+
+    private void update(Channel channel, long nowPs) {
+        long nowNs = Picos.toNs(nowPs);
+        List<Channel> both = List.of(channel, plant.mesh.reverse(channel));
+        boolean up = channel.faults.stream().noneMatch(fault -> fault.downAt(nowNs));
+        boolean isolated = both.stream().anyMatch(isolatedForErrors::contains)
+                || channel.faults.stream()
+                        .anyMatch(fault -> fault.type() == Fault.Type.ISOLATION && fault.activeAt(nowNs));
+        boolean usable = up && !isolated;
+        boolean changed = usable != (channel.up && !channel.isolated);
+        // An isolated link still carries cells, so its ends keep it until nobody sends toward it.
+        long localNs = up ? plant.hardware.remoteDetectionNs() : plant.hardware.localDetectionNs();
+        for (Channel direction : both) {
+            direction.flaps += direction.up && !up && nowPs > 0 ? 1 : 0;
+            direction.up = up;
+            direction.isolated = isolated;
+        }
+        if (changed) {
+            long remoteNs = plant.hardware.remoteDetectionNs();
+            learn(nowPs, usable ? 0 : up ? 2 * localNs : localNs, both, link -> link.usableLocally = isUsable(link));
+            learn(nowPs, remoteNs, both, link -> link.usableRemotely = isUsable(link));
+        }
+    }
+
+    private static boolean isUsable(Channel channel) {
+        return channel.up && !channel.isolated;
+    }
+
+    private void learn(long nowPs, long delayNs, List<Channel> both, Consumer<Channel> belief) {
+        LongConsumer learning = laterPs -> {
+            both.forEach(belief);
+            plant.routes.forget();
+            switching.routesChanged(laterPs);
+        };
+        if (nowPs == 0) {
+            learning.accept(0);
+        } else {
+            plant.events.at(nowPs + Picos.of(delayNs), learning);
+        }
+    }
+
+    private List<Channel> channelsInto(Fault fault) {
+        int index = fault.part().index();
+        int[] ends = switch (fault.part().kind()) {
+            case LINK -> new int[] {index};
+            case DEVICE -> plant.topology.endsOf(index);
+            case PORT, VOQ -> new int[0];
+        };
+        return Arrays.stream(ends)
+                .mapToObj(end -> plant.mesh.from(Topology.peerOf(end)))
+                .distinct()
+                .toList();
+    }
+
+    private List<Port> portsOf(Fault fault) {
+        int index = fault.part().index();
+        return switch (fault.part().kind()) {
+            case PORT -> List.of(plant.ports[index]);
+            case DEVICE ->
+                Arrays.asList(plant.ports)
+                        .subList(
+                                plant.topology.firstPort(index),
+                                plant.topology.firstPort(index) + plant.topology.portCount(index));
+            case LINK, VOQ -> List.of();
+        };
+    }
+
+    /** Watches one decaying link. It judges by the error rate itself, as idle links still exchange control cells. */
+    private final class ErrorPoll {
+        private final Fault decay;
+        private final Channel channel;
+        private int cleanPolls;
+        private int entry = -1;
+
+        ErrorPoll(Fault decay) {
+            this.decay = decay;
+            channel = channelsInto(decay).get(0);
+        }
+
+        void after(long nowPs) {
+            plant.events.at(nowPs + Picos.of(plant.hardware.isolationPollNs()), this::poll);
+        }
+
+        private void poll(long nowPs) {
+            long nowNs = Picos.toNs(nowPs);
+            cleanPolls = decay.lossRateAt(nowNs) > plant.hardware.isolationErrorRate() ? 0 : cleanPolls + 1;
+            if (cleanPolls == 0 && entry < 0) {
+                entry = isolations.size();
+                isolations.add(isolation(nowNs, null));
+                isolatedForErrors.add(channel);
+                update(channel, nowPs);
+            } else if (cleanPolls == CLEAN_POLLS && entry >= 0) {
+                isolations.set(entry, isolation(isolations.get(entry).startNs(), nowNs));
+                isolatedForErrors.remove(channel);
+                update(channel, nowPs);
+            }
+            if (nowNs < decay.endNs() || isolatedForErrors.contains(channel)) {
+                after(nowPs);
+            }
+        }
+
+        private Outcome.FaultEvent isolation(long startNs, @Nullable Long endNs) {
+            return new Outcome.FaultEvent(
+                    Fault.Type.ISOLATION.label(), decay.part().name(), startNs, endNs);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.fabrictwin.emulator.cells;
+
+import io.fabrictwin.emulator.scenario.Hardware;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.emulator.truth.Outcome;
+import io.fabrictwin.emulator.truth.TruthWindow;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Transport;
+import io.fabrictwin.schemas.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+
+/** A scenario that the discrete-event engine has accepted. Each run starts afresh, and gives the same result. */
+public final class Simulation {
+    /** The Unix time at which every run starts, so that its recording is repeatable too: 2026-01-01. */
+    public static final long EPOCH_NS = 1_767_225_600_000_000_000L;
+
+    static final String COLLECTOR = "simulation";
+
+    private static final double CELLS_PER_SECOND = 15e6;
+    private static final double PACKETS_PER_SECOND = 3e6;
+
+    private final Scenario scenario;
+    private final Detail detail;
+    private final Demand demand;
+
+    private Simulation(Scenario scenario, Detail detail, Demand demand) {
+        this.scenario = scenario;
+        this.detail = detail;
+        this.demand = demand;
+    }
+
+    /** Throws {@link BadInputException}, with the cause, where the scenario cannot be run to an end. */
+    public static Simulation of(Scenario scenario, Detail detail) {
+        Demand demand = Demand.of(scenario);
+        Feasibility.require(scenario);
+        return new Simulation(scenario, detail, demand);
+    }
+
+    /** Roughly what a run will cost on one core. */
+    public Duration expectedCpuTime() {
+        Hardware hardware = scenario.hardware();
+        boolean scheduled = scenario.transport() == Transport.SCHEDULED;
+        double units = Math.max(demand.packets(), scheduled ? demand.bytes() / hardware.creditBytes() : 0);
+        double cells = scheduled && detail == Detail.CELL ? demand.bytes() / hardware.cellBytes() : 0;
+        return Duration.ofSeconds((long) Math.max(units / PACKETS_PER_SECOND, cells / CELLS_PER_SECOND));
+    }
+
+    /** What an operator would know of this fabric, for the twin. */
+    public FabricSettings settings() {
+        Hardware hardware = scenario.hardware();
+        Topology topology = scenario.topology();
+        boolean scheduled = scenario.transport() == Transport.SCHEDULED;
+        double latencyNs = hardware.pathDelayNs(2) + hardware.packetBytes() * 8e9 / topology.portSpeedBps(0);
+        int[] uplinks = topology.upEndsOf(0);
+        if (uplinks.length > 0) {
+            double nsPerByte = 8e9 / topology.linkSpeedBps(uplinks[0]);
+            double cellsPerLink = Math.ceil((double) hardware.packetBytes() / hardware.cellBytes() / uplinks.length);
+            latencyNs += scheduled
+                    ? 2.0 * hardware.creditDelayNs(2) + (cellsPerLink + 1) * hardware.cellBytes() * nsPerByte
+                    : 2.0 * hardware.packetBytes() * nsPerByte;
+        }
+        Long pauseBytes = scenario.ethernet().pfc() ? hardware.pauseThresholdBytes() : null;
+        return new FabricSettings(scenario.transport(), Math.round(latencyNs), pauseBytes, List.of());
+    }
+
+    public Outcome run() {
+        return run(done -> {});
+    }
+
+    /** Reports the share done, from 0 to 1, now and then. */
+    public Outcome run(DoubleConsumer progress) {
+        return new Run(scenario, detail, false, demand, progress).play();
+    }
+
+    /** Runs, and hands over the devices' telemetry as one collector's stream, and the truth of each sample period. */
+    public Outcome record(Consumer<Telemetry> telemetry, Consumer<TruthWindow> truth, DoubleConsumer progress) {
+        return new Run(scenario, detail, true, demand, progress).record(telemetry, truth);
+    }
+}
