@@ -28,8 +28,8 @@ gnmi:
       values:
         pfc_in_frames: pfc/priorities/priority[index=*]/state/in-frames
         pfc_out_frames: pfc/priorities/priority[index=*]/state/out-frames
-        fec_corrected: phys/phy[name=*]/ingress/fec/state/corrected-codewords
-        fec_uncorrected: phys/phy[name=*]/ingress/fec/state/uncorrected-codewords
+        fec_corrected: phys/phy[index=*]/ingress/fec/state/corrected-codewords
+        fec_uncorrected: phys/phy[index=*]/ingress/fec/state/uncorrected-codewords
     - path: /components/component[name={chip}]/integrated-circuit/serdes-infos/serdes-info[serdes-id={id}]/state
       kind: link
       chip: "{chip}"
@@ -45,7 +45,7 @@ gnmi:
         in_cells: rx-cells
         out_cells: tx-cells
         crc_errors: crc-error-cells
-        fec_corrected: corrected-cells
+        fec_corrected: {first-of: [corrected-cells, fec-cells]}
     - path: /arista/lanz/congestion-record/state
       kind: voq
       name: "{target}|{interface-id}|{traffic-class}"

@@ -39,6 +39,7 @@ import picocli.CommandLine.Spec;
             ConvertCommand.class,
 
             // Devices
+            ProbeCommand.class,
 
             // The emulator
             SimulateCommand.class,

@@ -2,6 +2,8 @@ package io.fabrictwin.collectors.session;
 
 import io.fabrictwin.schemas.telemetry.Frame;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * One reading of a box.
@@ -16,5 +18,22 @@ public record ProbeResult(
     public ProbeResult {
         frames = List.copyOf(frames);
         notes = List.copyOf(notes);
+    }
+
+    /** The readings of one box by several protocols, as one. */
+    public static ProbeResult combine(List<ProbeResult> results) {
+        Tally tally = new Tally();
+        results.forEach(result -> tally.add(result.tally()));
+        return new ProbeResult(
+                joined(results, ProbeResult::protocol, " and "),
+                joined(results, ProbeResult::identity, "; "),
+                joined(results, ProbeResult::profile, " and "),
+                results.stream().flatMap(result -> result.frames().stream()).toList(),
+                tally,
+                results.stream().flatMap(result -> result.notes().stream()).toList());
+    }
+
+    private static String joined(List<ProbeResult> results, Function<ProbeResult, String> part, String separator) {
+        return results.stream().map(part).distinct().collect(Collectors.joining(separator));
     }
 }

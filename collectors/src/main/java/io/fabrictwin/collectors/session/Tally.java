@@ -51,6 +51,12 @@ public final class Tally {
         return bad.examples();
     }
 
+    void add(Tally other) {
+        mapped(other.mapped.get());
+        unmapped.add(other.unmapped);
+        bad.add(other.bad);
+    }
+
     private static final class Sampled {
         final AtomicLong count = new AtomicLong();
         private final Set<String> examples = new LinkedHashSet<>();
@@ -60,6 +66,11 @@ public final class Tally {
             if (examples.size() < MAX_EXAMPLES) {
                 examples.add(Text.printable(example.substring(0, Math.min(example.length(), EXAMPLE_CHARS))));
             }
+        }
+
+        synchronized void add(Sampled other) {
+            count.addAndGet(other.count.get());
+            examples.addAll(other.examples());
         }
 
         synchronized List<String> examples() {

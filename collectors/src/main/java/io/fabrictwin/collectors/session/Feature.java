@@ -1,0 +1,47 @@
+package io.fabrictwin.collectors.session;
+
+import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.schemas.telemetry.Frame;
+import java.util.List;
+
+/** What the twin can tell of a box, and the readings that it needs for that. */
+public enum Feature {
+    PORT_FAULTS("Ports that go down or flap", Kind.PORT, Metric.UP),
+    PORT_LOAD("Port load and latency bands", Kind.PORT, Metric.IN_BYTES, Metric.OUT_BYTES),
+    SLOW_RECEIVERS("Slow receivers, from pause frames", Kind.PORT, Metric.PFC_IN_FRAMES),
+    LINK_FAULTS("Fabric links that go down or flap", Kind.LINK, Metric.UP),
+    LINK_ISOLATION("Isolated fabric links", Kind.LINK, Metric.ISOLATED),
+    LINK_DECAY("Decaying fabric links", Kind.LINK, Metric.FEC_CORRECTED),
+    CELL_LOSS("Cells lost between a link's ends", Kind.LINK, Metric.PEER, Metric.IN_CELLS, Metric.OUT_CELLS),
+    TOPOLOGY("Topology, cabling and dead boxes", Kind.LINK, Metric.PEER),
+    CAPACITY("Capacity, headroom and what-if", Kind.LINK, Metric.UP, Metric.SPEED_BPS),
+    TRAFFIC_MATRIX("A measured traffic matrix", Kind.VOQ, Metric.OUT_BYTES),
+    QUEUE_PEAKS("Measured queue peaks", Kind.VOQ, Metric.PEAK_BYTES),
+    CREDIT_STALLS("Credit stalls, from the watchdog", Kind.VOQ, Metric.WATCHDOG_DELETES);
+
+    private final String description;
+    private final Kind kind;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of
+    private final List<Metric> needs;
+
+    Feature(String description, Kind kind, Metric... needs) {
+        this.description = description;
+        this.kind = kind;
+        this.needs = List.of(needs);
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** What the frames lack for it, such as {@code link peer}; empty where they have all. */
+    public List<String> missingFrom(List<Frame> frames) {
+        return needs.stream()
+                .filter(metric ->
+                        frames.stream().noneMatch(frame -> frame.readings(kind).has(metric)))
+                .map(metric -> kind.label() + " " + metric.label())
+                .toList();
+    }
+}
