@@ -1,5 +1,6 @@
 package io.fabrictwin.benchmarks;
 
+import io.fabrictwin.benchmarks.faults.FaultScorecard;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,6 +14,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         subcommands = {
             // Accuracy
+            FaultScorecard.class,
 
             // The emulator
 

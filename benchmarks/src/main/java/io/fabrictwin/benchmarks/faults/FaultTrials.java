@@ -1,0 +1,158 @@
+package io.fabrictwin.benchmarks.faults;
+
+import io.fabrictwin.benchmarks.faults.Expectation.Ending;
+import io.fabrictwin.emulator.live.VirtualRun;
+import io.fabrictwin.emulator.scenario.Fault;
+import io.fabrictwin.emulator.scenario.Job;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.scenario.TelemetryQuality;
+import io.fabrictwin.emulator.scenario.TelemetryQuality.Tier;
+import io.fabrictwin.emulator.topology.Part;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+
+/** Draws a case with one fault, or with one harmless event that looks like a fault. */
+final class FaultTrials {
+    /** Lost capacity may truly cause these. */
+    private static final Set<IncidentKind> CONSEQUENCES =
+            Set.of(IncidentKind.FABRIC_SHORTAGE, IncidentKind.REDUNDANCY_LOST);
+
+    private static final int HARD_FAULT_PERIODS = 3;
+    private static final int GAP_PERIODS = 5;
+    private static final int SILENT_LOSS_PERIODS = 20;
+
+    private final Trouble trouble;
+    private final RandomGenerator random;
+    private final RandomFabric draw;
+    private final Topology topology;
+    private final TelemetryQuality telemetry;
+    private final long periodNs;
+    private final long atNs;
+
+    FaultTrials(Trouble trouble, RandomGenerator random) {
+        this.trouble = trouble;
+        this.random = random;
+        draw = new RandomFabric(random);
+        topology = new Topology(draw.shape(random.nextDouble(1.05, 1.6), 2).wiring());
+        boolean needsCounters = List.of(
+                        Trouble.LINK_FLAP,
+                        Trouble.PORT_FLAP,
+                        Trouble.DECAY,
+                        Trouble.SILENT_LOSS,
+                        Trouble.COUNTERS_CLEARED)
+                .contains(trouble);
+        telemetry = draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE);
+        periodNs = telemetry.periodNs();
+        atNs = periods(15, 25);
+    }
+
+    Trial draw() {
+        Part link = topology.endPart(random.nextInt(topology.ends()));
+        Part port = topology.portPart(random.nextInt(topology.ports()));
+        Part leaf = topology.devicePart(random.nextInt(topology.leaves()));
+        Part element = topology.devicePart(random.nextInt(topology.leaves(), topology.devices()));
+        Part device = topology.devicePart(random.nextInt(topology.devices()));
+        return switch (trouble) {
+            case LINK_DOWN -> outage(Fault.Type.LINK_DOWN, link, IncidentKind.LINK_DOWN, HARD_FAULT_PERIODS);
+            case PORT_DOWN -> outage(Fault.Type.LINK_DOWN, port, IncidentKind.LINK_DOWN, HARD_FAULT_PERIODS);
+            case ISOLATION -> outage(Fault.Type.ISOLATION, link, IncidentKind.LINK_ISOLATED, HARD_FAULT_PERIODS);
+            case ELEMENT_DOWN -> outage(Fault.Type.DEVICE_DOWN, element, IncidentKind.DEVICE_DOWN, HARD_FAULT_PERIODS);
+            case LEAF_DOWN -> outage(Fault.Type.DEVICE_DOWN, leaf, IncidentKind.DEVICE_DOWN, HARD_FAULT_PERIODS);
+            case TELEMETRY_OUTAGE ->
+                outage(Fault.Type.TELEMETRY_OUTAGE, device, IncidentKind.TELEMETRY_GAP, GAP_PERIODS);
+            case LINK_FLAP -> flap(link);
+            case PORT_FLAP -> flap(port);
+            case DECAY -> decay(link);
+            case SILENT_LOSS -> silentLoss(link);
+            case COUNTERS_CLEARED ->
+                harmless(jobs(Scenario.NEVER), List.of(Fault.of(Fault.Type.COUNTERS_CLEARED, device, atNs, atNs + 1)));
+            case JOBS_END -> harmless(jobs(atNs), List.of());
+            default -> throw new IllegalArgumentException(trouble + " is a cause, and no fault");
+        };
+    }
+
+    /** Half are repaired, and their incident must then end. */
+    private Trial outage(Fault.Type type, Part part, IncidentKind kind, int allowedPeriods) {
+        boolean repaired = random.nextBoolean();
+        long overNs = atNs + periods(allowedPeriods + 1, 15);
+        Fault fault = Fault.of(type, part, atNs, repaired ? overNs : Scenario.NEVER);
+        Ending ending = repaired ? Ending.CLOSED : Ending.OPEN;
+        return new Trial(
+                scenario(jobs(Scenario.NEVER), List.of(fault), overNs + 8 * periodNs),
+                List.of(new Expectation(kind, names(part), atNs, atNs + allowedPeriods * periodNs, ending)),
+                type == Fault.Type.TELEMETRY_OUTAGE ? Set.of() : CONSEQUENCES);
+    }
+
+    /** Most flaps are shorter than a sample. The clock runs from the second, and waits for its counter's refresh. */
+    private Trial flap(Part part) {
+        long everyNs = periods(2, 8);
+        long downNs = (long) draw.logUniform(periodNs / 100.0, everyNs / 2.0);
+        long endNs = atNs + random.nextInt(2, 5) * everyNs;
+        long byNs = atNs + everyNs + HARD_FAULT_PERIODS * periodNs + telemetry.refreshNs();
+        return new Trial(
+                scenario(
+                        jobs(Scenario.NEVER),
+                        List.of(new Fault(Fault.Type.FLAP, part, atNs, endNs, 0, everyNs, downNs)),
+                        endNs + 6 * periodNs),
+                List.of(new Expectation(IncidentKind.LINK_FLAP, names(part), atNs + everyNs, byNs, Ending.OPEN)),
+                CONSEQUENCES);
+    }
+
+    /** The warning must come before the hardware isolates the link, and the failover is an incident of its own. */
+    private Trial decay(Part link) {
+        Fault fault = new Fault(Fault.Type.DECAY, link, atNs, Scenario.NEVER, 1e-7, periods(25, 50), 0);
+        Scenario scenario = scenario(jobs(Scenario.NEVER), List.of(fault), atNs + fault.periodNs() + 5 * periodNs);
+        long isolatedNs = new VirtualRun(scenario).faults().get(1).atNs();
+        long byNs = isolatedNs + HARD_FAULT_PERIODS * periodNs;
+        return new Trial(
+                scenario,
+                List.of(
+                        new Expectation(IncidentKind.LINK_DEGRADED, names(link), atNs, isolatedNs, Ending.EITHER),
+                        new Expectation(IncidentKind.LINK_ISOLATED, names(link), isolatedNs, byNs, Ending.OPEN)),
+                CONSEQUENCES);
+    }
+
+    /** One job fills the fabric, since a link that carries nothing loses nothing. */
+    private Trial silentLoss(Part link) {
+        Fault fault = new Fault(Fault.Type.SILENT_LOSS, link, atNs, Scenario.NEVER, draw.logUniform(0.002, 0.05), 0, 0);
+        long byNs = atNs + SILENT_LOSS_PERIODS * periodNs;
+        return new Trial(
+                scenario(List.of(draw.fullJob(topology)), List.of(fault), byNs + 5 * periodNs),
+                List.of(new Expectation(IncidentKind.LINK_DEGRADED, names(link), atNs, byNs, Ending.OPEN)),
+                Set.of());
+    }
+
+    private Trial harmless(List<Job> jobs, List<Fault> events) {
+        return new Trial(scenario(jobs, events, atNs + 20 * periodNs), List.of(), Set.of());
+    }
+
+    private Scenario scenario(List<Job> jobs, List<Fault> faults, long durationNs) {
+        return Scenario.on(topology)
+                .withJobs(jobs)
+                .withFaults(faults)
+                .withTelemetry(telemetry)
+                .withDuration(durationNs)
+                .withSeed(random.nextLong());
+    }
+
+    private List<Job> jobs(long stopNs) {
+        return draw.jobs(topology, new BitSet(), stopNs);
+    }
+
+    private Set<String> names(Part part) {
+        return part.kind() == Kind.LINK
+                ? Set.of(
+                        part.name(),
+                        topology.endpoint(Topology.peerOf(part.index())).toString())
+                : Set.of(part.name());
+    }
+
+    private long periods(int least, int most) {
+        return random.nextLong(least * periodNs, most * periodNs);
+    }
+}
