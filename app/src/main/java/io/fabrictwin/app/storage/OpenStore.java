@@ -106,6 +106,11 @@ public final class OpenStore implements AutoCloseable {
         return readerSettings;
     }
 
+    /** Whether this process started the server. */
+    boolean isEmbedded() {
+        return embedded != null;
+    }
+
     /** The server's process, where this one started it. */
     public @Nullable ProcessHandle serverProcess() {
         return embedded == null ? null : embedded.process();

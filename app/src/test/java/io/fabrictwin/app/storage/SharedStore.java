@@ -2,12 +2,15 @@ package io.fabrictwin.app.storage;
 
 import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.analytics.store.StoreSettings;
+import io.fabrictwin.analytics.store.UserQuery;
 import io.fabrictwin.schemas.telemetry.Scope;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -30,6 +33,17 @@ public final class SharedStore {
     /** For a command's {@code --data-dir}. */
     public static Path dataDir() {
         return DIRECTORY.path();
+    }
+
+    /** A query's rows, with tabs between their columns. */
+    public static List<String> lines(String sql) {
+        return lines(store(), sql);
+    }
+
+    static List<String> lines(Store store, String sql) {
+        StringWriter out = new StringWriter();
+        store.query(sql, UserQuery.Layout.TAB_SEPARATED, out);
+        return out.toString().lines().toList();
     }
 
     public static Scope newScope() {

@@ -8,6 +8,8 @@ import io.fabrictwin.analytics.store.StoredRun;
 import io.fabrictwin.analytics.store.TimeRange;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.FrameBuilder;
@@ -98,6 +100,21 @@ class StoredTelemetryTest {
                         sent.get(8),
                         sent.get(9),
                         new Tick("c", thenNs + WINDOW, WINDOW, Tick.Type.END));
+    }
+
+    @Test
+    void aRangeCarriesTheSettingsThatTheTwinWasLastGiven() throws IOException {
+        FabricSettings last = new FabricSettings(Transport.ECMP, 3000L, null, List.of());
+        for (FabricSettings told : List.of(FabricSettings.DEFAULT, last)) {
+            BatchWriter writer = SharedStore.store().writer();
+            writer.add(scope, told);
+            writer.add(scope, Tick.regular("c", START, WINDOW));
+            writer.flush();
+        }
+
+        try (TelemetrySource source = run.telemetry(TimeRange.ALL)) {
+            assertThat(source.settings()).isEqualTo(last);
+        }
     }
 
     @Test

@@ -18,8 +18,8 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Compares what two runs left behind: every row of every table, and the records of a topic. */
 final class Audit {
-    /** A fact may be restated after a takeover, and marks are bookkeeping. */
-    private static final Set<String> LEFT_OUT = Set.of("facts", "rollup_marks");
+    /** A fact may be restated after a takeover, and marks and lags are bookkeeping. */
+    private static final Set<String> LEFT_OUT = Set.of("facts", "rollup_marks", "pipeline_lag");
 
     /** Each side is a count of rows and a hash of them all. */
     record Comparison(String table, long rows, String undisturbed, String disturbed) {

@@ -155,6 +155,21 @@ COMMENT 'raw';
 
 CREATE OR REPLACE VIEW target_statuses AS SELECT * FROM target_statuses_data FINAL;
 
+-- What the twin was last told of the fabric, so that a replay can be told the same.
+CREATE TABLE IF NOT EXISTS run_settings_data (
+    fabric LowCardinality(String), run LowCardinality(String),
+    transport LowCardinality(String),
+    base_latency_ns Nullable(Int64), pause_threshold_bytes Nullable(Int64),
+    stored_at DateTime64(9, 'UTC') MATERIALIZED now64(9),
+    stored_on Date MATERIALIZED toDate(now('UTC'))
+)
+ENGINE = ReplacingMergeTree(stored_at) PARTITION BY toYYYYMM(stored_on)
+ORDER BY (fabric, run)
+TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+COMMENT 'hours';
+
+CREATE OR REPLACE VIEW run_settings AS SELECT * FROM run_settings_data FINAL;
+
 -- Imports that are stored whole.
 CREATE TABLE IF NOT EXISTS imports_data (
     fabric LowCardinality(String), run LowCardinality(String),

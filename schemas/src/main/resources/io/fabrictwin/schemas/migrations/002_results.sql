@@ -31,6 +31,8 @@ CREATE TABLE IF NOT EXISTS device_windows_data (
     headroom Nullable(Float32) CODEC(ZSTD), headroom_low Nullable(Float32) CODEC(ZSTD),
     headroom_high Nullable(Float32) CODEC(ZSTD), headroom_basis LowCardinality(String),
     spare_links Nullable(UInt32), spare_elements Nullable(UInt32),
+    least_pair_bps Nullable(Float64) CODEC(ZSTD),
+    least_pair_leaf LowCardinality(String),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on

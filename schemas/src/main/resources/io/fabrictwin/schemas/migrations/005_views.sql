@@ -150,6 +150,19 @@ SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') 
     UNION ALL SELECT * FROM forecast_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
+CREATE OR REPLACE VIEW job_ports AS
+SELECT fabric, job, attempt, start, end,
+    substring(endpoint, 1, position(endpoint, '|') - 1) AS device, substring(endpoint, position(endpoint, '|') + 1) AS port
+FROM jobs ARRAY JOIN ports AS endpoint;
+
+-- The history of a job's ports, while it held them.
+CREATE OR REPLACE VIEW job_history AS
+SELECT h.* FROM port_history(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}) AS h
+INNER JOIN (SELECT device, port, start, end FROM job_ports WHERE fabric = {fabric:String} AND job = {job:String}) AS j
+    ON h.device = j.device AND h.port = j.port
+WHERE h.time >= j.start AND (j.end IS NULL OR h.time <= j.end);
+
 -- Quantiles of all packets in each step, from summed histograms, as LatencyMix reads them. There is a value only where
 -- the windows that have one hold nine tenths of the packets.
 CREATE OR REPLACE VIEW latency_quantiles AS

@@ -11,6 +11,7 @@ import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.topics.Topic;
+import io.fabrictwin.schemas.wire.pipeline.Envelope;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.opentelemetry.api.trace.Span;
 import java.util.ArrayList;
@@ -44,7 +45,9 @@ final class Batch {
         records++;
         if (record.topic().equals(resultsTopic)) {
             addResults(record, value);
-        } else if (!Envelopes.isEnvelope(record.headers())) {
+        } else if (Envelopes.isEnvelope(record.headers())) {
+            addSettings(value);
+        } else {
             Span span = traces.follow("store", record.headers());
             if (span.isRecording()) {
                 spans.add(span);
@@ -81,6 +84,17 @@ final class Batch {
         values = 0;
         liveWindowEndNs = 0;
         return after;
+    }
+
+    private void addSettings(byte[] value) {
+        try {
+            Envelope envelope = Envelopes.parse(value);
+            if (envelope.hasSettings()) {
+                writer.add(Envelopes.flowOf(envelope).scope(), Envelopes.decode(envelope.getSettings()));
+            }
+        } catch (BadInputException e) {
+            // The twin reads the same record, and makes the dead letter.
+        }
     }
 
     private void addTelemetry(byte[] value) {

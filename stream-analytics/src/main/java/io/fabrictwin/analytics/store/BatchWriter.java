@@ -2,6 +2,7 @@ package io.fabrictwin.analytics.store;
 
 import com.google.protobuf.Message;
 import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Readings;
 import io.fabrictwin.schemas.telemetry.Scope;
@@ -36,6 +37,7 @@ public final class BatchWriter {
     private final FactRows facts = new FactRows();
     private final PendingRows ticks = PendingRows.of("ticks", Stream.of("collector", "arrival", "window_ns", "type"));
     private final PendingRows statuses = PendingRows.of("target_statuses", StatusRows.COLUMNS.stream());
+    private final PendingRows settings = SettingsRows.pending();
     private final List<ResultRows> results = new ArrayList<>();
     private final Set<Rollups.Period> touched = new HashSet<>();
     private final RowBuffer shared = new RowBuffer();
@@ -51,6 +53,7 @@ public final class BatchWriter {
                     table, columns, PendingRows.of(table.view(), Stream.concat(window, columns.names().stream()))));
         }
         // Ticks and the fabric's windows tell readers how far the data goes, so each follows the rows that it closes.
+        all.add(settings);
         all.add(facts.pending());
         readings.forEach(kind -> all.add(kind.pending()));
         all.add(statuses);
@@ -81,6 +84,11 @@ public final class BatchWriter {
         } else {
             StatusRows.write((TargetStatus) telemetry, statuses.rows().scope(scope));
         }
+    }
+
+    /** Keeps what the twin is told of the run's fabric, but for its cabling plan. */
+    public void add(Scope scope, FabricSettings told) {
+        SettingsRows.write(told, settings.rows().scope(scope));
     }
 
     public void add(Results window) {

@@ -1,5 +1,6 @@
 package io.fabrictwin.analytics.store;
 
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.telemetry.Frame;
@@ -125,6 +126,11 @@ final class StoredTelemetry implements TelemetrySource {
             }
             ready.add(record);
         }
+    }
+
+    @Override
+    public @Nullable FabricSettings settings() {
+        return SettingsRows.read(server, scope);
     }
 
     @Override
