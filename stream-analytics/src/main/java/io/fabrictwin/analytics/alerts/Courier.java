@@ -9,6 +9,7 @@ import io.fabrictwin.analytics.store.Windowed;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.time.Duration;
@@ -19,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,7 @@ final class Courier {
 
     private static final Duration FRESH = Duration.ofSeconds(30);
     private static final int FRESH_WINDOWS = 5;
+    private static final int CONSEQUENCES_SHOWN = 5;
 
     private final Receiver receiver;
     private final HttpClient client;
@@ -43,6 +47,7 @@ final class Courier {
     private final Maintenance maintenance;
     private final Alerter.JobLookup jobs;
     private Instant nextRepeat = Instant.MIN;
+    private Consequences consequences = new Consequences(List.of(), 0);
 
     Courier(
             Receiver receiver,
@@ -77,13 +82,17 @@ final class Courier {
 
         List<MaintenanceWindow> windows = maintenance.windows();
         List<Alert> repeats = new ArrayList<>();
-        for (Incident incident : run.incidents(TimeRange.since(readSinceNs))) {
+        List<Incident> incidents = run.incidents(TimeRange.since(readSinceNs));
+        consequences = new Consequences(incidents, ns(now));
+        Predicate<Incident> isPlanned = incident -> windows.stream().anyMatch(window -> window.covers(incident, now));
+        for (Incident incident : incidents) {
             Delivery last = told.get(incident.getId());
             if (last != null && last.firing()) {
                 follow(incident, last, now, repeats);
             } else if (isNews(incident, last, newsSinceNs)
-                    && windows.stream().noneMatch(window -> window.covers(incident, now))) {
-                follow(incident, raise(incident, Severity.of(incident).label, List.of(), now), now, repeats);
+                    && !isPlanned.test(incident)
+                    && !isToldByItsCause(incident, isPlanned)) {
+                follow(incident, raise(incident, severity(incident).label, List.of(), now), now, repeats);
             }
         }
         if (receiver.protocol() == Receiver.Protocol.ALERTMANAGER && !now.isBefore(nextRepeat)) {
@@ -98,6 +107,16 @@ final class Courier {
         }
     }
 
+    /** Redundancy that maintenance takes away was planned with it; a shortage was not. */
+    private boolean isToldByItsCause(Incident incident, Predicate<Incident> isPlanned) {
+        return consequences.causesOf(incident).stream()
+                .anyMatch(cause -> incident.getKind() == IncidentKind.REDUNDANCY_LOST || !isPlanned.test(cause));
+    }
+
+    private Severity severity(Incident incident) {
+        return Severity.of(incident, consequences.of(incident));
+    }
+
     private static boolean isNews(Incident incident, @Nullable Delivery resolved, long sinceNs) {
         if (!incident.hasEndNs()) {
             return true;
@@ -110,7 +129,7 @@ final class Courier {
             throws IOException, InterruptedException {
         String fabric = run.scope().fabric();
         Alert resolved = Alert.resolved(fabric, incident, last.kind(), last.severity(), now);
-        String severity = Severity.of(incident) == Severity.CRITICAL ? Severity.CRITICAL.label : last.severity();
+        String severity = severity(incident) == Severity.CRITICAL ? Severity.CRITICAL.label : last.severity();
         if (incident.hasEndNs()) {
             receiver.post(client, List.of(resolved));
             log.write(
@@ -136,6 +155,12 @@ final class Courier {
     private Alert firing(Incident incident, String severity, Instant now) {
         Alerter.Touched touched = jobs.touchedBy(incident);
         return Alert.firing(run.scope().fabric(), incident, kind(incident), severity, now)
+                .annotated(
+                        "consequences",
+                        consequences.of(incident).stream()
+                                .limit(CONSEQUENCES_SHOWN)
+                                .map(Incident::getSummary)
+                                .collect(Collectors.joining("\n")))
                 .annotated("jobs", String.join(",", touched.jobs()))
                 .annotated("avoid_hosts", touched.avoidHosts());
     }
