@@ -36,6 +36,7 @@ final class DeviceClocks {
 
     private String lastDevice = "";
     private long lastNs;
+    private long runStartNs;
     /** The last time in place that another device than {@code lastDevice} gave. */
     private long otherNs;
     /** When {@code lastDevice} last had its neighbours looked at. */
@@ -69,10 +70,12 @@ final class DeviceClocks {
             timeNs = place(entry, beforeNs);
             checkedNs = timeNs;
         }
-        if (timeNs < highestNs - boundNs) {
+        boolean wasBacklog = sameDevice && lastNs < highestNs - boundNs;
+        if (timeNs < highestNs - boundNs && !wasBacklog && !othersGoOn(entry)) {
             throw outOfOrder(entry);
         }
         if (!sameDevice) {
+            runStartNs = timeNs;
             otherNs = lastNs;
             lastDevice = entry.device();
         }
@@ -110,8 +113,11 @@ final class DeviceClocks {
         return beforeNs;
     }
 
-    /** Whether the device goes on past the bound with no other between its frames, so that none can judge its clock. */
+    /** Whether the device goes on for some samples with no other between its frames, so that none can judge its clock. */
     private boolean standsAlone(Entry entry) throws IOException {
+        if (entry.device().equals(lastDevice) && lastNs - runStartNs > slackNs) {
+            return true;
+        }
         Entry next;
         for (int i = 0; (next = ahead.peek(i)) != null && next.device().equals(entry.device()); i++) {
             if (next.stampNs() - entry.stampNs() > slackNs && i >= 2) {
@@ -119,6 +125,12 @@ final class DeviceClocks {
             }
         }
         return false;
+    }
+
+    /** Whether the file goes on where it was, after one device's backlog. If not, it is sorted by something else. */
+    private boolean othersGoOn(Entry entry) throws IOException {
+        Collection<Long> next = neighbours(entry.device()).values();
+        return !next.isEmpty() && median(next) >= highestNs - boundNs;
     }
 
     /** The next time of each of the next few other devices. */
