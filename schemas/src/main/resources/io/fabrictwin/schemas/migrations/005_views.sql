@@ -88,63 +88,63 @@ CROSS JOIN (
 
 -- Each x_history reads that tier, and adds `step`: the start of the step that a row lies in.
 CREATE OR REPLACE VIEW fabric_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM fabric_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM fabric_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM fabric_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW device_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM device_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM device_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM device_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW link_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM link_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM link_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM link_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW port_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM port_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM port_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM port_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW voq_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM voq_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM voq_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM voq_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW latency_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM latency_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM latency_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM latency_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
 WHERE fabric = {fabric:String} AND run = {run:String} AND time <= {until:DateTime};
 
 CREATE OR REPLACE VIEW forecast_history AS
-WITH (SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
-        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})) AS chosen
-SELECT *, toDateTime(intDiv(toUnixTimestamp(time), chosen.2) * chosen.2, 'UTC') AS step FROM (
+WITH assumeNotNull((SELECT (tier, step_s) FROM history_step(fabric = {fabric:String}, run = {run:String},
+        since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}))) AS chosen
+SELECT *, toDateTime(intDiv(toUnixTimestamp(time), greatest(1, chosen.2)) * chosen.2, 'UTC') AS step FROM (
     SELECT * FROM forecast_steps WHERE chosen.1 = 'steps' AND time > {since:DateTime}
     UNION ALL SELECT * FROM forecast_minutes WHERE chosen.1 = 'minutes' AND time >= toStartOfMinute({since:DateTime})
     UNION ALL SELECT * FROM forecast_hours WHERE chosen.1 = 'hours' AND time >= toStartOfHour({since:DateTime}))
