@@ -130,7 +130,7 @@ final class EmulateCommand implements Callable<Integer> {
                         ServedFabric.start(scenario, new ServeOptions(address, gnmiPort, snmpPort, dialect))) {
             ServedReport report = ServedReport.of(fabric, dialect);
             if (configFile != null) {
-                report.writeConfig(configFile, scenario.telemetry().periodNs(), fabric.settings());
+                report.writeConfig(configFile, scenario, fabric.settings());
             }
             fabric.beginScript();
             output.print(report, report::print);

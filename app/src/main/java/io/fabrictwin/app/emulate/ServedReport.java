@@ -33,20 +33,24 @@ public record ServedReport(Dialect dialect, String community, List<ServedDevice>
     }
 
     /** Writes a config with every device as a gNMI target. */
-    public void writeConfig(Path file, long periodNs, FabricSettings settings) throws IOException {
+    public void writeConfig(Path file, Scenario scenario, FabricSettings settings) throws IOException {
         String profile = dialect == Dialect.NATIVE ? "emulator" : Json.label(dialect);
-        StringBuilder yaml = new StringBuilder(
-                """
+        // Neither vendor reports it.
+        String linkSpeed = dialect == Dialect.NATIVE || scenario.topology().ends() == 0
+                ? ""
+                : ", link-speed: " + scenario.topology().linkSpeedBps(0);
+        StringBuilder yaml = new StringBuilder("""
                 sample-interval: %dms
                 insecure: true
                 hardware:
                   base-latency-ns: %d
                   pause-threshold-bytes: %d
                 targets:
-                """.formatted(periodNs / 1_000_000, settings.baseLatencyNs(), settings.pauseThresholdBytes()));
+                """.formatted(
+                scenario.telemetry().periodNs() / 1_000_000, settings.baseLatencyNs(), settings.pauseThresholdBytes()));
         for (ServedDevice device : devices) {
-            yaml.append("  %s: {address: \"%s\", profile: %s}\n"
-                    .formatted(Json.writeCompact(device.name()), device.gnmi(), profile));
+            yaml.append("  %s: {address: \"%s\", profile: %s%s}\n"
+                    .formatted(Json.writeCompact(device.name()), device.gnmi(), profile, linkSpeed));
         }
         try (OutputStream out = NewFile.open(file)) {
             out.write(yaml.toString().getBytes(StandardCharsets.UTF_8));

@@ -46,7 +46,14 @@ final class Plan {
         receivingNs = new double[topology.devices()];
         secondStageNs = timeBundles(bundles);
         roundLatencyNs = roundLatencyNs(hardware);
-        durationNs = open || collective.isOpenLoop() ? longestNs() : Double.POSITIVE_INFINITY;
+        Collective evenPart = collective.evenPart();
+        if (!open && !collective.isOpenLoop()) {
+            durationNs = Double.POSITIVE_INFINITY;
+        } else if (evenPart == null) {
+            durationNs = Math.max(longestNs(), lapsNs());
+        } else {
+            durationNs = Math.max(longestNs(), afterNs(new Plan(evenPart, topology, hardware, bundles, condition)));
+        }
     }
 
     /** With the fabric to itself. Infinite where a flow cannot get through, which holds up the whole job. */
@@ -203,6 +210,28 @@ final class Plan {
             }
         }
         return secondStageNs == 0;
+    }
+
+    /** A ring's data passes through each hop in turn, so a round takes the mean hop's time, and its latency. */
+    private double lapsNs() {
+        double sumNs = 0;
+        int hops = 0;
+        for (LeafDemand demand : collective.demands()) {
+            for (int voq = 0; collective.rounds() > 1 && voq < demand.voqs(); voq++) {
+                sumNs += drainingNs(demand.leaf, demand.egressPorts[voq]);
+                hops++;
+            }
+        }
+        return hops == 0 ? 0 : sumNs / hops + collective.rounds() * roundLatencyNs;
+    }
+
+    /** Senders take their flows in turn, so the hot experts get their extra share only after the even part. */
+    private double afterNs(Plan evenPart) {
+        double restNs = 0;
+        for (int port = 0; port < topology.ports(); port++) {
+            restNs = Math.max(restNs, egressNs(port) - evenPart.egressNs(port));
+        }
+        return evenPart.durationNs + restNs;
     }
 
     private double longestNs() {

@@ -33,7 +33,7 @@ final class Traffic {
         bundles.apply(condition);
         for (Job job : scenario.jobs()) {
             List<Transfer> steps = job.steps().stream()
-                    .map(step -> new Transfer(plan(Collective.of(topology, job, step, random))))
+                    .map(step -> new Transfer(plan(Collective.of(topology, job, step, random.nextLong()))))
                     .toList();
             jobs.add(new JobRun(job, steps, random.split()));
         }

@@ -69,6 +69,7 @@ class VirtualRunTest {
             delimiter = ';',
             value = {
                 "fabric: small, transport: ecmp; only the scheduled transport",
+                "jobs: [{workload: all-to-all, size: 1GB, order: ascending}]; ascending order",
                 "fabric: ddc-4608, jobs: [{steps: [A2A, A2A, A2A, A2A]}]; VOQs busy",
                 "fabric: small, jobs: [{ranks: 2, workload: incast, size: 1}]; collectives a second",
                 "fabric: small, faults: [{kind: flap, part: 'ncp-0|fab-0', every: 1ms}]; at most every 10ms"
