@@ -1,7 +1,9 @@
 package io.fabrictwin.benchmarks;
 
+import io.fabrictwin.benchmarks.cells.CellsCommand;
 import io.fabrictwin.benchmarks.faults.FaultScorecard;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
+import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -15,8 +17,10 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             // Accuracy
             FaultScorecard.class,
+            ScorecardCommand.class,
 
             // The emulator
+            CellsCommand.class,
 
             // The pipeline
             CrashesCommand.class,

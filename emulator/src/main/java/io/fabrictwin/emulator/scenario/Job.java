@@ -41,6 +41,11 @@ public record Job(
         return new Job(name, ports, steps, iterations, 0, Scenario.NEVER, 0, 0, 0, 0);
     }
 
+    public Job withIterations(long count) {
+        return new Job(
+                name, ports, steps, count, startNs, stopNs, jitterNs, stragglerChance, stragglerDelayNs, trafficClass);
+    }
+
     public int ranks() {
         return ports.size();
     }

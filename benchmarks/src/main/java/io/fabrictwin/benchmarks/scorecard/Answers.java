@@ -1,0 +1,73 @@
+package io.fabrictwin.benchmarks.scorecard;
+
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.truth.JobOutcome;
+import io.fabrictwin.emulator.truth.Outcome;
+import io.fabrictwin.emulator.truth.TruthWindow;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+
+/**
+ * What really happened in a trial, and what the baselines make of it.
+ *
+ * @param voqs by {@code ingress device|VOQ name}
+ * @param mostVoqsAtAPort the fan-in that VOQ counters reveal
+ */
+record Answers(
+        long p99Ns,
+        long idleNs,
+        double md1Ns,
+        double summedWatermarksNs,
+        int mostVoqsAtAPort,
+        Map<String, Queue> voqs,
+        List<Work> jobs) {
+
+    /** Means over the windows in which a VOQ was active. */
+    record Queue(double peakBytes, double creditBps) {}
+
+    /** The whole iterations that a job ran, and the mean time that the collectives of one took. */
+    record Work(long iterations, double collectivesNs) {
+
+        static Work of(JobOutcome job) {
+            return new Work(
+                    job.iterations(),
+                    job.steps().stream()
+                            .mapToDouble(JobOutcome.Collectives::meanNs)
+                            .sum());
+        }
+    }
+
+    static Answers of(Scenario scenario, long idleNs, Outcome outcome, List<TruthWindow> windows) {
+        Map<String, List<TruthWindow.VoqTruth>> byVoq = windows.stream()
+                .flatMap(window -> window.voqs().stream())
+                .collect(Collectors.groupingBy(voq -> voq.device() + '|' + voq.name()));
+        Map<String, Queue> voqs = new TreeMap<>();
+        Map<String, Integer> fanIn = new HashMap<>();
+        byVoq.forEach((name, own) -> {
+            voqs.put(name, new Queue(mean(own, voq -> (double) voq.peakBytes()), mean(own, voq -> voq.creditBps())));
+            fanIn.merge(own.get(0).name(), 1, Integer::sum);
+        });
+        return new Answers(
+                outcome.latency().p99Ns(),
+                idleNs,
+                idleNs + Baselines.md1WaitNs(scenario, windows),
+                idleNs + Baselines.summedWatermarksWaitNs(scenario, windows),
+                Collections.max(fanIn.values()),
+                voqs,
+                outcome.jobs().stream().map(Work::of).toList());
+    }
+
+    /** Whether waiting, and not the fixed delay, makes most of the p99. */
+    boolean congested() {
+        return p99Ns > 3 * idleNs;
+    }
+
+    private static <T> double mean(List<T> items, ToDoubleFunction<T> figure) {
+        return items.stream().mapToDouble(figure).average().orElseThrow();
+    }
+}
