@@ -29,7 +29,7 @@ function showVerdict(health, reason) {
   document.title = `${words} · Fabric Twin`;
 }
 
-function showOverview(overview) {
+function showOverview(overview, at) {
   showVerdict(overview.health, overview.reason);
   const state = overview.window;
   const figure = (title, headline, note = '') => element('div', {}, element('dt', {}, title), element('dd', {}, headline), element('dd', {}, note));
@@ -44,7 +44,7 @@ function showOverview(overview) {
     ] : []));
   Object.assign(slider, { min: Date.parse(overview.first), max: Date.parse(overview.last), step: overview.window_ns / 1e6 });
   if (chosenTime === null) slider.value = slider.max;
-  showTime(chosenTime ?? overview.last);
+  showTime(at);
 }
 
 function showTime(instant) {
@@ -67,7 +67,7 @@ async function load(isCurrent) {
   if (!scope) return showVerdict('unknown', 'The store holds no results yet.');
   const overview = await call('overview', { ...scope, at: chosenTime });
   if (chosenTime === null && scope.run.startsWith('import-')) return moveTo(overview.last, 0);
-  const at = chosenTime ?? overview.last;
+  const at = chosenTime ?? iso(Math.min(Date.parse(overview.last), Date.parse(overview.at)));
   const spanMs = Math.min(DAY_MS, (CHART_WINDOWS * overview.window_ns) / 1e6);
   const to = Math.min(Date.parse(overview.last), Date.parse(at) + spanMs / 2);
   const [links, latency, incidents] = await Promise.all([
@@ -76,7 +76,7 @@ async function load(isCurrent) {
     call('incidents', { ...scope, from: iso(Date.parse(at) - DAY_MS), to: at }),
   ]);
   if (!isCurrent()) return;
-  showOverview(overview);
+  showOverview(overview, at);
   matrix.show(links);
   chart.show(latency, at);
   showIncidents(incidents, at);

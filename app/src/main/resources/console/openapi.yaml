@@ -148,8 +148,9 @@ components:
               live: { type: boolean }
     Overview:
       type: object
-      required: [health, reason, age_s, stale, first, last, window_ns, window, p99_ns]
+      required: [at, health, reason, age_s, stale, first, last, window_ns, window, p99_ns]
       properties:
+        at: { $ref: "#/components/schemas/Time" }
         health: { $ref: "#/components/schemas/Health" }
         reason: { type: string }
         age_s: { type: [number, "null"], description: From the end of the window to the time asked about }

@@ -40,6 +40,7 @@ public final class ConsoleApi {
     record Runs(List<Scope> runs) {}
 
     record Overview(
+            Instant at,
             FabricWindow.Health health,
             String reason,
             @Nullable Double ageS,
@@ -99,8 +100,10 @@ public final class ConsoleApi {
         StoredRun run = run(asked);
         Windowed<FabricWindow> newest = windowAt(run, TimeRange.ALL.toNs());
         TimeRange extent = store.latencySeries(run.scope()).extent();
-        FabricStatus status = FabricStatus.of(run, asked.timeNs("at", nowNs()));
+        long atNs = asked.timeNs("at", nowNs());
+        FabricStatus status = FabricStatus.of(run, atNs);
         return new Overview(
+                instant(atNs),
                 status.health(),
                 status.reason(),
                 status.freshness().ageS(),
