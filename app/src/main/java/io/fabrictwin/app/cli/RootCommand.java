@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
 
             // Recordings
             ReplayCommand.class,
+            WhatIfCommand.class,
             RecordCommand.class,
             ConvertCommand.class,
 

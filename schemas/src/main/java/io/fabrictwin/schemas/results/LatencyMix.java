@@ -21,9 +21,14 @@ public final class LatencyMix {
     private final double[] high = new double[LatencyBuckets.COUNT];
 
     public void add(LatencyWindow window) {
-        add(window.getValue(), value);
-        add(window.getLow(), low);
-        add(window.getHigh(), high);
+        add(window, 1);
+    }
+
+    /** Adds a window whose packets each count so many times. */
+    public void add(LatencyWindow window, double weight) {
+        add(window.getValue(), weight, value);
+        add(window.getLow(), weight, low);
+        add(window.getHigh(), weight, high);
     }
 
     /** With no packets seen, the estimate has no value and no upper bound. */
@@ -82,9 +87,9 @@ public final class LatencyMix {
         return LatencyBuckets.latencyNs(position);
     }
 
-    private static void add(LatencyHistogram histogram, double[] into) {
+    private static void add(LatencyHistogram histogram, double weight, double[] into) {
         for (int i = 0; i < histogram.getBucketsCount(); i++) {
-            into[histogram.getBuckets(i)] += histogram.getPackets(i);
+            into[histogram.getBuckets(i)] += weight * histogram.getPackets(i);
         }
     }
 

@@ -14,10 +14,8 @@ final class Burst {
     /** The waits of bytes spread evenly through each VOQ's share. */
     final double[][] waits;
 
-    /** From the start of the span to the last byte in, and to the last byte out. */
-    double arrived;
-
-    double drained;
+    /** From the first byte in to the last byte out. */
+    double duration;
 
     Burst(int queues, int waitsPerQueue) {
         bytes = new double[queues];

@@ -95,6 +95,16 @@ public final class BurstEvidence {
         }
     }
 
+    /** The evidence of ports that were taken to drain at line rate, had they drained at this share of it. */
+    public BurstEvidence drainingAt(double share) {
+        BurstEvidence slower = new BurstEvidence();
+        System.arraycopy(sums, 0, slower.sums, 0, SUMS);
+        double busier = Math.min(1 / share, 1 / load());
+        slower.sums[LOAD] *= busier;
+        slower.sums[BUSY_IF_ALWAYS] *= busier;
+        return slower;
+    }
+
     private void addScatter(PortSample now, PortSample.@Nullable Trace before) {
         int voqs = now.peaks().length;
         if (voqs < 2) {

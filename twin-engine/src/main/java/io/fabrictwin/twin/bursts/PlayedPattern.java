@@ -71,7 +71,8 @@ final class PlayedPattern {
         return footprints.get((int) Math.max(0, Math.round(doublings)));
     }
 
-    private static double pauseLimit(BurstPattern pattern, PortShape shape) {
+    /** The depth at which a VOQ of this pattern pauses its senders. */
+    static double pauseLimit(BurstPattern pattern, PortShape shape) {
         if (pattern.pauseAt() == Double.POSITIVE_INFINITY) {
             return Double.POSITIVE_INFINITY;
         }

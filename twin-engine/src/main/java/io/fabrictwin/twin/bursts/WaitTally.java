@@ -6,7 +6,7 @@ final class WaitTally {
     private static final int BELOW_ONE = 12 * 128;
     private static final int NO_WAIT = -1_000_000;
 
-    private final double[] bytes = new double[BELOW_ONE + 6 * 128];
+    private final double[] bytes = new double[BELOW_ONE + 8 * 128];
     private double total;
 
     static int bin(double wait) {

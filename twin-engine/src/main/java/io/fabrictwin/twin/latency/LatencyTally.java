@@ -10,7 +10,7 @@ import java.util.List;
 /** Mixes the latencies of many queues into one histogram. Queues of one shape and nearly one size are drawn once. */
 public final class LatencyTally {
     /** The mix is weighted by bytes, and told in packets of this size. */
-    private static final double PACKET_BYTES = 4096;
+    public static final double PACKET_BYTES = 4096;
 
     private static final int BUCKETS_PER_SIZE = 2;
 

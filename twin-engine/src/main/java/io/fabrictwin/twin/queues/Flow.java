@@ -61,6 +61,11 @@ final class Flow {
 
     /** Whether it holds bytes that went nowhere for a whole sample, or was deleted for that. */
     boolean isStalled() {
-        return voq.watchdogDeletes() > 0 || (voq.bps() == 0 && voq.depthBytes() > 0 && earlierDepthBytes > 0);
+        // A box that refreshes its counters slowly repeats a whole sample, and that is no stall.
+        boolean renewed =
+                sender.load.sentBps() > 0 || sender.load.paused() > 0 || voq.depthBytes() != earlierDepthBytes;
+        boolean stuck =
+                voq.seconds() > 0 && voq.bps() == 0 && earlierDepthBytes > 0 && voq.depthBytes() >= earlierDepthBytes;
+        return voq.watchdogDeletes() > 0 || (stuck && renewed);
     }
 }

@@ -1,0 +1,149 @@
+package io.fabrictwin.app.cli;
+
+import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.app.output.Progress;
+import io.fabrictwin.app.status.Freshness;
+import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.app.whatif.AnswerText;
+import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
+import io.fabrictwin.twin.load.RecordedLoad;
+import io.fabrictwin.twin.whatif.Answer;
+import io.fabrictwin.twin.whatif.Changes;
+import io.fabrictwin.twin.whatif.FailureRanking;
+import io.fabrictwin.twin.whatif.UpgradePlan;
+import io.fabrictwin.twin.whatif.Verdict;
+import io.fabrictwin.twin.whatif.WhatIf;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Replays recorded load on a changed fabric, in this process. It opens no alert route. */
+@Command(
+        name = "what-if",
+        description = "The same traffic on a changed fabric: can I drain this box?",
+        exitCodeListHeading = "%nWith --check, the exit status is:%n",
+        exitCodeList = {"0:safe", "3:degraded", "4:partitioned", "5:unknown"})
+final class WhatIfCommand implements Callable<Integer> {
+    private static final Duration DEFAULT_RANGE = Duration.ofHours(1);
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "Recordings, merged by time. With none, a range of the store: by default its last hour.")
+    List<Path> files = new ArrayList<>();
+
+    @Option(names = "--profile", paramLabel = "PROFILE", description = "As for replay.")
+    @Nullable
+    String profile;
+
+    @Mixin
+    ChangeOptions changeOptions;
+
+    @Option(names = "--each", description = "Rank the loss of every element and cable by its harm.")
+    boolean each;
+
+    @Option(
+            names = "--plan-upgrade",
+            description = "Group the elements into the fewest waves that are each safe to drain.")
+    boolean planUpgrade;
+
+    @Option(names = "--check", description = "Make the verdict the exit status.")
+    boolean check;
+
+    @Mixin
+    RunOptions run;
+
+    @Mixin
+    RangeOptions range;
+
+    @Mixin
+    OutputOptions output;
+
+    @Override
+    public Integer call() throws IOException {
+        if (each && planUpgrade) {
+            throw new BadInputException("give either --each or --plan-upgrade, not both");
+        }
+        if (!files.isEmpty() && range.isGiven()) {
+            throw new BadInputException(
+                    "--last, --from and --to choose a range of the store, and cannot go with a file");
+        }
+        Changes changes = changeOptions.read();
+        if (check && !each && !planUpgrade && changes.equals(Changes.NONE)) {
+            throw new BadInputException("--check needs a change to check, such as --drain PART");
+        }
+        WhatIf whatIf = new WhatIf(files.isEmpty() ? fromStore() : fromFiles());
+        Verdict verdict = answer(whatIf, changes);
+        return check ? status(verdict) : 0;
+    }
+
+    private Verdict answer(WhatIf whatIf, Changes changes) {
+        if (each) {
+            FailureRanking ranking = whatIf.each(changes);
+            output.print(ranking, out -> AnswerText.print(ranking, out));
+            return ranking.verdict();
+        }
+        if (planUpgrade) {
+            UpgradePlan plan = whatIf.planUpgrade(changes);
+            output.print(plan, out -> AnswerText.print(plan, out));
+            return plan.verdict();
+        }
+        Answer answer = whatIf.answer(changes);
+        output.print(answer, out -> AnswerText.print(answer, out));
+        return answer.verdict();
+    }
+
+    private RecordedLoad fromFiles() throws IOException {
+        FabricSettings configured = run.store.config().settings();
+        try (TelemetrySource source = Recordings.open(files, profile)) {
+            return read(source, configured);
+        }
+    }
+
+    private RecordedLoad fromStore() throws IOException {
+        if (!range.isGiven()) {
+            range.last = DEFAULT_RANGE;
+        }
+        try (OpenStore open = run.store.read()) {
+            StoredRun stored = run.select(open);
+            TimeRange span = range.of(stored);
+            // A question about a past moment names it. Any other about the live fabric is about now.
+            Freshness freshness = Freshness.of(stored.latestFabric(span), range.momentNs());
+            try (TelemetrySource source = stored.telemetry(span)) {
+                RecordedLoad load = read(source, run.store.config().settings());
+                return stored.scope().isLive() && freshness.stale() ? load.doubting(freshness.describe()) : load;
+            }
+        }
+    }
+
+    private RecordedLoad read(TelemetrySource source, FabricSettings configured) throws IOException {
+        FabricSettings carried = run.store.hasConfigFile() ? null : source.settings();
+        RecordedLoad load;
+        try (Progress progress = new Progress(output.err(), "Replaying")) {
+            load = RecordedLoad.read(source, carried == null ? configured : carried, progress::update);
+        }
+        source.warnings().forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
+        return load;
+    }
+
+    private static int status(Verdict verdict) {
+        return switch (verdict) {
+            case SAFE -> 0;
+            case DEGRADED -> 3;
+            case PARTITIONED -> 4;
+            case UNKNOWN -> 5;
+        };
+    }
+}

@@ -1,0 +1,181 @@
+package io.fabrictwin.app.whatif;
+
+import io.fabrictwin.app.output.Format;
+import io.fabrictwin.app.output.Json;
+import io.fabrictwin.app.output.Table;
+import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.wire.results.Estimate;
+import io.fabrictwin.twin.whatif.Answer;
+import io.fabrictwin.twin.whatif.FailureRanking;
+import io.fabrictwin.twin.whatif.UpgradePlan;
+import io.fabrictwin.twin.whatif.Verdict;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+
+/** Prints the answers of {@code what-if} for people: the verdict first, and then the recording beside the scenario. */
+public final class AnswerText {
+    private static final int MOST_JOBS = 5;
+    private static final int MOST_FAILURES = 15;
+    private static final int MOST_NAMES = 6;
+
+    private AnswerText() {}
+
+    public static void print(Answer answer, PrintWriter out) {
+        out.println(headline(answer.verdict(), answer.reason()));
+        out.println();
+        Answer.Latency before = answer.baseline().latency();
+        new Table("", "RECORDING", "SCENARIO")
+                .row("collectives", "1x", times(answer.slowdown()))
+                .row("iterations", "1x", times(answer.iterationSlowdown()))
+                .row("iteration time", time(answer.baseline().iterationNs()), time(answer.iterationNs()))
+                .row("p50 latency", time(before.p50Ns()), time(answer.latency().p50Ns()))
+                .row("p99 latency", time(before.p99Ns()), time(answer.latency().p99Ns()))
+                .row(
+                        "p99.9 latency",
+                        time(before.p999Ns()),
+                        time(answer.latency().p999Ns()))
+                .print(out);
+        printLeaves(answer.worstLeaves(), out);
+        printJobs(answer.jobs(), out);
+        out.println();
+        for (Answer.Failure next : answer.nextFailures()) {
+            out.println(Text.printable("One more " + (next.peer().isEmpty() ? "element" : "cable") + " lost, at worst "
+                    + next.part() + ": " + Json.label(next.verdict())
+                    + (next.slowdown().hasValue() ? ", " + times(next.slowdown()) : "")));
+        }
+        if (!answer.alreadyDown().isEmpty()) {
+            out.println("Already down, and counted unless restored: " + names(answer.alreadyDown()));
+        }
+        printDoubts(
+                answer.doubts().stream()
+                        .filter(doubt -> !doubt.equals(answer.reason()))
+                        .toList(),
+                out);
+        answer.notes().forEach(out::println);
+        Answer.Data data = answer.data();
+        out.println("Data: " + Format.time(data.from()) + " to " + Format.time(data.to()) + ", "
+                + Format.percent(data.coverage()) + " covered.");
+    }
+
+    public static void print(FailureRanking ranking, PrintWriter out) {
+        List<Answer.Failure> failures = ranking.failures();
+        long safe = failures.stream()
+                .filter(failure -> failure.verdict() == Verdict.SAFE)
+                .count();
+        out.println(headline(
+                ranking.verdict(),
+                "of " + Format.count(failures.size(), "single failure") + ", " + String.format(Locale.ROOT, "%,d", safe)
+                        + (safe == 1 ? " is safe" : " are safe")));
+        printFailures(failures, out);
+        printDoubts(ranking.doubts(), out);
+    }
+
+    public static void print(UpgradePlan plan, PrintWriter out) {
+        int placed =
+                plan.waves().stream().mapToInt(wave -> wave.elements().size()).sum();
+        out.println(headline(
+                plan.verdict(),
+                plan.blocked().isEmpty()
+                        ? Format.count(placed, "element") + " in "
+                                + Format.count(plan.waves().size(), "wave")
+                        : plan.blocked().size() + " of "
+                                + Format.count((long) placed + plan.blocked().size(), "element")
+                                + " cannot be drained safely, even alone"));
+        if (!plan.waves().isEmpty()) {
+            Table table = new Table("WAVE", "COLLECTIVES", "HEADROOM", "ELEMENTS");
+            int number = 1;
+            for (UpgradePlan.Wave wave : plan.waves()) {
+                table.row(
+                        number++,
+                        times(wave.slowdown()),
+                        Format.percent(wave.headroom()),
+                        String.join(" ", wave.elements()));
+            }
+            out.println();
+            table.print(out);
+        }
+        printFailures(plan.blocked(), out);
+        printDoubts(plan.doubts(), out);
+    }
+
+    private static void printFailures(List<Answer.Failure> failures, PrintWriter out) {
+        if (failures.isEmpty()) {
+            return;
+        }
+        Table table = new Table("PART", "OTHER END", "VERDICT", "COLLECTIVES", "WORST LEAF", "HEADROOM");
+        failures.stream()
+                .limit(MOST_FAILURES)
+                .forEach(failure -> table.row(
+                        failure.part(),
+                        failure.peer(),
+                        Json.label(failure.verdict()),
+                        times(failure.slowdown()),
+                        failure.worstLeaf(),
+                        Format.percent(failure.headroom())));
+        out.println();
+        table.print(out);
+        printRest(failures.size() - MOST_FAILURES, out);
+    }
+
+    private static void printLeaves(List<Answer.Leaf> leaves, PrintWriter out) {
+        if (leaves.isEmpty()) {
+            return;
+        }
+        Table table = new Table("WORST LEAF", "CAPACITY NOW", "AFTER", "HEADROOM NOW", "AFTER");
+        leaves.forEach(leaf -> table.row(
+                leaf.leaf(),
+                Format.bitRate(leaf.baselineCapacityBps()),
+                Format.bitRate(leaf.capacityBps()),
+                Format.percent(leaf.baselineHeadroom()),
+                Format.percent(leaf.headroom())));
+        out.println();
+        table.print(out);
+    }
+
+    private static void printJobs(List<Answer.Job> jobs, PrintWriter out) {
+        if (jobs.isEmpty()) {
+            return;
+        }
+        Table table = new Table("JOB", "PORTS", "LEAVES", "VERDICT", "COLLECTIVES");
+        jobs.stream()
+                .limit(MOST_JOBS)
+                .forEach(job -> table.row(
+                        job.name(),
+                        job.ports().size(),
+                        job.leaves().size(),
+                        Json.label(job.verdict()),
+                        times(job.slowdown())));
+        out.println();
+        table.print(out);
+        printRest(jobs.size() - MOST_JOBS, out);
+    }
+
+    private static void printRest(int rest, PrintWriter out) {
+        if (rest > 0) {
+            out.println(String.format(Locale.ROOT, "and %,d more, no worse; --json lists all", rest));
+        }
+    }
+
+    private static void printDoubts(List<String> doubts, PrintWriter out) {
+        doubts.forEach(doubt -> out.println("Nothing can be called safe: " + Text.printable(doubt) + "."));
+    }
+
+    private static String headline(Verdict verdict, String reason) {
+        return verdict.name() + ": " + Text.printable(reason);
+    }
+
+    private static String times(Estimate factor) {
+        boolean endless = !factor.hasValue() && factor.getLow() > 0;
+        return endless ? "never end" : Format.estimate(factor, value -> Format.number(value) + "x");
+    }
+
+    private static String time(Estimate ns) {
+        return Format.estimate(ns, Format::duration);
+    }
+
+    private static String names(List<String> names) {
+        String first = Text.printable(String.join(", ", names.subList(0, Math.min(MOST_NAMES, names.size()))));
+        return names.size() > MOST_NAMES ? first + " and " + (names.size() - MOST_NAMES) + " more" : first;
+    }
+}

@@ -1,0 +1,5 @@
+/** What-if answers, as people read them. */
+@NullMarked
+package io.fabrictwin.app.whatif;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package io.fabrictwin.twin.load;
+
+import io.fabrictwin.schemas.results.LatencyMix;
+import io.fabrictwin.schemas.wire.results.Basis;
+import io.fabrictwin.schemas.wire.results.LatencyWindow;
+import io.fabrictwin.schemas.wire.results.LinkWindow;
+import io.fabrictwin.schemas.wire.results.PortWindow;
+import io.fabrictwin.schemas.wire.results.Results;
+import io.fabrictwin.schemas.wire.results.VoqWindow;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The twin's rows for a few dozen windows, held until they are boiled down to a {@link Phase}. */
+final class Block {
+    final int capacity;
+    final Map<String, Leaf> leaves = new TreeMap<>();
+    int windows;
+
+    /** One leaf's ports, and its VOQs toward any leaf. */
+    final class Leaf {
+        final String name;
+        final Trace seconds = new Trace(capacity);
+        final Trace linksInBps = new Trace(capacity);
+        final Trace linksOutBps = new Trace(capacity);
+        final Map<String, Port> ports = new LinkedHashMap<>();
+        final List<Voq> voqs = new ArrayList<>();
+
+        @Nullable
+        LatencyMix latency;
+
+        Leaf(String name) {
+            this.name = name;
+        }
+
+        Port port(String port) {
+            return ports.computeIfAbsent(port, absent -> new Port(this, port));
+        }
+    }
+
+    /** One port to a host, and the VOQs toward it. */
+    final class Port {
+        final Leaf leaf;
+        final String name;
+        final Trace inBps = new Trace(capacity);
+        final Trace outBps = new Trace(capacity);
+        final List<Voq> voqs = new ArrayList<>();
+        double speedBps = Double.NaN;
+        double unpausedShare = 1;
+        int pausingWindows;
+
+        Port(Leaf leaf, String name) {
+            this.leaf = leaf;
+            this.name = name;
+        }
+
+        double meanInBps() {
+            return inBps.mean(leaf.seconds);
+        }
+
+        double meanOutBps() {
+            return outBps.mean(leaf.seconds);
+        }
+    }
+
+    final class Voq {
+        final Leaf from;
+        final Port to;
+        final String trafficClass;
+        final Trace bps = new Trace(capacity);
+        final Trace peakBytes = new Trace(capacity);
+        final Trace depthBytes = new Trace(capacity);
+
+        Voq(Leaf from, Port to, String trafficClass) {
+            this.from = from;
+            this.to = to;
+            this.trafficClass = trafficClass;
+        }
+
+        double meanBps() {
+            return bps.mean(from.seconds);
+        }
+    }
+
+    Block(int capacity) {
+        this.capacity = capacity;
+    }
+
+    /** Takes one device's results for the window that is open. */
+    void add(Results results) {
+        if (results.getPortsCount() > 0) {
+            Leaf leaf = leaf(results.getDevice());
+            results.getPortsList().forEach(row -> add(leaf, row));
+            results.getVoqsList().forEach(row -> add(leaf, row));
+            for (LatencyWindow window : results.getLatenciesList()) {
+                leaf.latency = leaf.latency == null ? new LatencyMix() : leaf.latency;
+                leaf.latency.add(window);
+            }
+        }
+        Leaf leaf = leaves.get(results.getDevice());
+        if (leaf != null && results.getLinksCount() > 0) {
+            addLinks(leaf, results.getLinksList());
+        }
+    }
+
+    int voqCount() {
+        return leaves.values().stream().mapToInt(leaf -> leaf.voqs.size()).sum();
+    }
+
+    private Leaf leaf(String name) {
+        return leaves.computeIfAbsent(name, Leaf::new);
+    }
+
+    private void add(Leaf leaf, PortWindow row) {
+        Port port = leaf.port(row.getPort());
+        port.speedBps = row.hasSpeedBps() ? row.getSpeedBps() : port.speedBps;
+        if (row.hasIntervalS()) {
+            leaf.seconds.set(windows, row.getIntervalS());
+            port.inBps.set(windows, row.getInBps());
+            port.outBps.set(windows, row.getOutBps());
+            port.unpausedShare = row.hasUnpausedShare() ? row.getUnpausedShare() : 1;
+            port.pausingWindows += row.getPfcOutPerS() > 0 ? 1 : 0;
+        }
+    }
+
+    private void add(Leaf leaf, VoqWindow row) {
+        if (!row.hasIntervalS()) {
+            return;
+        }
+        Voq voq = voq(leaf.port(row.getEgressPort()), row);
+        if (Double.isNaN(voq.from.seconds.at(windows))) {
+            voq.from.seconds.set(windows, row.getIntervalS());
+        }
+        voq.bps.set(windows, row.getDrainedBps());
+        if (row.getDepthBytes().getBasis() == Basis.MEASURED) {
+            voq.peakBytes.set(windows, row.getDepthBytes().getValue());
+        }
+        if (row.hasSampledDepthBytes()) {
+            voq.depthBytes.set(windows, row.getSampledDepthBytes());
+        }
+    }
+
+    private Voq voq(Port port, VoqWindow row) {
+        for (Voq voq : port.voqs) {
+            if (voq.from.name.equals(row.getIngressDevice()) && voq.trafficClass.equals(row.getTrafficClass())) {
+                return voq;
+            }
+        }
+        Voq voq = new Voq(leaf(row.getIngressDevice()), port, row.getTrafficClass());
+        port.voqs.add(voq);
+        voq.from.voqs.add(voq);
+        return voq;
+    }
+
+    private void addLinks(Leaf leaf, List<LinkWindow> links) {
+        double inBps = 0;
+        double outBps = 0;
+        for (LinkWindow link : links) {
+            if (link.getState() != LinkWindow.State.DOWN && link.getState() != LinkWindow.State.ISOLATED) {
+                inBps += link.hasInBps() ? link.getInBps() : Double.NaN;
+                outBps += link.hasOutBps() ? link.getOutBps() : Double.NaN;
+            }
+        }
+        leaf.linksInBps.set(windows, inBps);
+        leaf.linksOutBps.set(windows, outBps);
+    }
+}

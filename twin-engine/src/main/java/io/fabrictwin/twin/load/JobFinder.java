@@ -1,0 +1,151 @@
+package io.fabrictwin.twin.load;
+
+import io.fabrictwin.twin.load.Block.Leaf;
+import io.fabrictwin.twin.load.Block.Port;
+import io.fabrictwin.twin.load.Block.Voq;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds the sets of ports that talk to each other. A VOQ names the port that it sends to, but not those that feed it.
+ * They are found by their ripple: a leaf's counters are read at one moment, which cuts each job's bursts at a point of
+ * its own, so the rates of one job's ports and VOQs rise and fall together from window to window.
+ */
+final class JobFinder {
+    /** A port below this share of its speed carries only keep-alives. */
+    private static final double IDLE_LOAD = 1e-4;
+
+    private static final double IN_STEP = 0.7;
+
+    /** Ports with the same mean rate need only this correlation to be of one job. */
+    private static final double LOOSELY_IN_STEP = 0.3;
+
+    private static final double SAME_RATE = 1.02;
+
+    /** With no VOQ to join them, groups on different leaves are one job where their loads are this close. */
+    private static final double SAME_LOAD = 1.1;
+
+    private final Map<Port, Port> parents = new LinkedHashMap<>();
+    private final Map<Port, Port> strongestSource = new LinkedHashMap<>();
+    private final List<Group> unjoined = new ArrayList<>();
+
+    /** Ports of one leaf that send in step. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Group(Port first, double bps, double[] ripple) {
+        double load() {
+            return bps / first.speedBps;
+        }
+    }
+
+    private JobFinder() {}
+
+    /** The active ports of each job, in the order of their leaves' names. */
+    static List<List<Port>> find(Block block) {
+        JobFinder finder = new JobFinder();
+        block.leaves.values().forEach(finder::join);
+        finder.strongestSource.forEach(finder::union);
+        finder.joinByLoad();
+        Map<Port, List<Port>> jobs = new LinkedHashMap<>();
+        for (Leaf leaf : block.leaves.values()) {
+            for (Port port : leaf.ports.values()) {
+                double queuedBps = port.voqs.stream().mapToDouble(Voq::meanBps).sum();
+                if (Math.max(queuedBps, Math.max(port.meanInBps(), port.meanOutBps())) > IDLE_LOAD * port.speedBps) {
+                    jobs.computeIfAbsent(finder.root(port), root -> new ArrayList<>())
+                            .add(port);
+                }
+            }
+        }
+        return List.copyOf(jobs.values());
+    }
+
+    private void join(Leaf leaf) {
+        List<Group> groups = new ArrayList<>();
+        for (Port port : leaf.ports.values()) {
+            boolean onlyReceives = port.voqs.isEmpty() && leaf.voqs.isEmpty() && port.meanOutBps() > port.meanInBps();
+            Trace rate = onlyReceives ? port.outBps : port.inBps;
+            Group own = new Group(port, rate.mean(leaf.seconds), rate.ripple(leaf.seconds));
+            if (own.load() > IDLE_LOAD) {
+                groups.stream()
+                        .filter(group -> inStep(group, own))
+                        .findFirst()
+                        .ifPresentOrElse(group -> union(group.first(), port), () -> groups.add(own));
+            }
+        }
+        if (leaf.voqs.isEmpty()) {
+            unjoined.addAll(groups);
+        } else if (!groups.isEmpty()) {
+            leaf.voqs.forEach(voq -> join(voq, groups));
+        }
+    }
+
+    /** A port is of the job that sends it most, and of any other whose ripple reaches it. */
+    private void join(Voq voq, List<Group> groups) {
+        double[] ripple = voq.bps.ripple(voq.from.seconds);
+        Group best = groups.stream()
+                .max(Comparator.comparingDouble(group ->
+                        correlation(group.ripple(), ripple) + (sameRate(group.bps(), voq.meanBps()) ? 0.1 : 0)))
+                .orElseThrow();
+        double bps = voq.meanBps();
+        if (!(bps > IDLE_LOAD * voq.to.speedBps)) {
+            return;
+        }
+        boolean asLarge = dot(best.ripple(), ripple) >= 0.5 * dot(best.ripple(), best.ripple());
+        if (asLarge && correlation(best.ripple(), ripple) >= IN_STEP) {
+            union(best.first(), voq.to);
+        } else if (voq.to.voqs.stream().noneMatch(other -> other.meanBps() > bps)) {
+            strongestSource.putIfAbsent(voq.to, best.first());
+        }
+    }
+
+    private void joinByLoad() {
+        unjoined.sort(Comparator.comparingDouble(Group::load));
+        for (int i = 1, first = 0; i < unjoined.size(); i++) {
+            if (unjoined.get(i).load() <= SAME_LOAD * unjoined.get(first).load()) {
+                union(unjoined.get(first).first(), unjoined.get(i).first());
+            } else {
+                first = i;
+            }
+        }
+    }
+
+    private static boolean inStep(Group a, Group b) {
+        return correlation(a.ripple(), b.ripple()) >= (sameRate(a.bps(), b.bps()) ? LOOSELY_IN_STEP : IN_STEP);
+    }
+
+    private static boolean sameRate(double a, double b) {
+        return a < SAME_RATE * b && b < SAME_RATE * a;
+    }
+
+    /** Two rates that are both flat cannot be told apart, and count as in step. */
+    private static double correlation(double[] a, double[] b) {
+        double flat = 1e-7 * a.length;
+        return (dot(a, b) + flat) / Math.sqrt((dot(a, a) + flat) * (dot(b, b) + flat));
+    }
+
+    private static double dot(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += a[i] * b[i];
+        }
+        return sum;
+    }
+
+    private void union(Port a, Port b) {
+        Port root = root(a);
+        Port other = root(b);
+        if (!root.equals(other)) {
+            parents.put(other, root);
+        }
+    }
+
+    private Port root(Port port) {
+        Port root = port;
+        for (Port parent; (parent = parents.get(root)) != null; root = parent) {
+            parents.put(root, parents.getOrDefault(parent, parent));
+        }
+        return root;
+    }
+}

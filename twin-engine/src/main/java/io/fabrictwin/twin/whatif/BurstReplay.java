@@ -1,0 +1,139 @@
+package io.fabrictwin.twin.whatif;
+
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.twin.bursts.BurstEvidence;
+import io.fabrictwin.twin.bursts.BurstFit;
+import io.fabrictwin.twin.bursts.BurstPattern;
+import io.fabrictwin.twin.bursts.PortShape;
+import io.fabrictwin.twin.bursts.Rehearsal;
+import io.fabrictwin.twin.bursts.WaitBand;
+import io.fabrictwin.twin.bursts.WaitCurve;
+import io.fabrictwin.twin.latency.Side;
+import io.fabrictwin.twin.latency.WaitLimit;
+import io.fabrictwin.twin.load.Job;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Plays one job's bursts again, through ports that drain more slowly or faster. Their bytes and the moments at which
+ * they are sent stay as recorded, and their rates follow. A stretch is a port's line rate over the rate at which it
+ * drains.
+ */
+final class BurstReplay {
+    /** Every so many of the fitted patterns is played. */
+    private static final int EVERY = 4;
+
+    /** Stretches are played in steps of this ratio, and those between are read off the line. */
+    private static final double STEP = 1.02;
+
+    /** How far a burst's size, read from the counters' steps, may be off. Collectives in several steps make it less. */
+    private static final double[] SIZE_ERRORS = {1, 0.45, 1.5};
+
+    /** A sender that fans out holds more for some destinations than for others. */
+    private static final double UNEVEN_VOQS = 1.5;
+
+    /** One sender at line rate, in bursts of nearly one size. */
+    private static final BurstPattern STEADY = new BurstPattern(1, 0, 1, 0, 0.03, Double.POSITIVE_INFINITY);
+
+    private final Job job;
+    private final FabricSettings settings;
+    private final double recordedStretch;
+    private final PortShape shape;
+    private final List<BurstFit.Draw> draws;
+    private final Map<Long, double[]> durations = new HashMap<>();
+
+    BurstReplay(Job job, double recordedStretch, FabricSettings settings) {
+        this.job = job;
+        this.settings = settings;
+        this.recordedStretch = recordedStretch;
+        Job.Bursts bursts = job.bursts();
+        BurstEvidence evidence = bursts.evidence();
+        if (evidence == null) {
+            shape = PortShape.nearest(1, 1, false);
+            draws = List.of();
+        } else {
+            shape = PortShape.nearest(bursts.queues(), 1 / recordedStretch, job.pausedSenders());
+            List<BurstFit.Draw> all = BurstFit.of(
+                            shape, evidence.drainingAt(1 / recordedStretch), bursts.sampleS() / job.periodS())
+                    .draws();
+            draws = IntStream.range(0, all.size())
+                    .filter(i -> i % EVERY == EVERY / 2)
+                    .mapToObj(all::get)
+                    .toList();
+        }
+    }
+
+    /** By how much a burst lengthens in each fitted pattern, rising. Slack between its messages absorbs some stretch. */
+    double[] slowdowns(double stretchBefore, double stretchAfter) {
+        return IntStream.range(0, draws.size())
+                .mapToDouble(draw -> duration(draw, stretchAfter) / duration(draw, stretchBefore))
+                .sorted()
+                .toArray();
+    }
+
+    /** Whether the recording tells enough of the bursts for their waits to have a value. */
+    boolean knowsWaits() {
+        return !draws.isEmpty()
+                || (job.periodS() > 0
+                        && (job.bursts().watermarks() || job.bursts().queues() == 1));
+    }
+
+    /** The waits in nanoseconds, with bursts {@code load} times as large. */
+    WaitBand waitsNs(double stretch, double load) {
+        Job.Bursts bursts = job.bursts();
+        if (!draws.isEmpty()) {
+            return WaitBand.across(draws.stream()
+                    .map(draw -> {
+                        double bytes =
+                                load * bursts.portBps() / 8 * bursts.sampleS() * (1 - draw.calm()) / draw.bursts();
+                        return waitsNs(draw.pattern(), stretch, bytes).withCalm(draw.calm());
+                    })
+                    .toList());
+        }
+        // With no period to go by, a burst is anything up to all that one sample holds.
+        double bytes = load * bursts.portBps() / 8 * (job.periodS() > 0 ? job.periodS() : bursts.sampleS());
+        double least = job.periodS() > 0 ? SIZE_ERRORS[Side.LOW.index()] : 1e-4;
+        return new WaitBand(
+                waitsNs(STEADY, stretch, bytes),
+                waitsNs(STEADY, Math.max(1, stretch / 1.005), least * bytes),
+                waitsNs(STEADY, stretch > 1 ? stretch * 1.01 : 1, SIZE_ERRORS[Side.HIGH.index()] * bytes));
+    }
+
+    private WaitCurve waitsNs(BurstPattern pattern, double stretch, double burstBytes) {
+        double ports = job.bursts().portsPerVoq();
+        double heldPorts = draws.isEmpty() ? 1 : ports < 1 ? Math.min(1, UNEVEN_VOQS * ports) : ports;
+        double pauseAt = settings.pauseThresholdBytes() == null
+                ? Double.NaN
+                : WaitLimit.heldBytes(settings, heldPorts) / burstBytes;
+        double burstNs = burstBytes * 8e9 / job.bursts().portSpeedBps();
+        WaitCurve waits =
+                Rehearsal.of(pattern, shape, asFitted(stretch), pauseAt).waits();
+        return WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, burstNs * waits.quantile(level)));
+    }
+
+    /** The patterns were fitted at a rounded stretch, and their bursts' sizes go with that one. */
+    private double asFitted(double stretch) {
+        double excess = 1 / shape.drainShare() - 1;
+        boolean lone = shape.queues() == 1 && excess > 0 && recordedStretch > 1;
+        return 1 / (lone ? 1 + (stretch - 1) * excess / (recordedStretch - 1) : stretch);
+    }
+
+    private double duration(int draw, double stretch) {
+        long step = (long) (Math.log(stretch) / Math.log(STEP));
+        double from = Math.pow(STEP, (double) step);
+        double share = (stretch - from) / (from * (STEP - 1));
+        return (1 - share) * durations(step)[draw] + share * durations(step + 1)[draw];
+    }
+
+    private double[] durations(long step) {
+        return durations.computeIfAbsent(
+                step,
+                absent -> draws.stream()
+                        .mapToDouble(draw -> Rehearsal.of(
+                                        draw.pattern(), shape, Math.pow(STEP, (double) -step), Double.POSITIVE_INFINITY)
+                                .duration())
+                        .toArray());
+    }
+}

@@ -1,0 +1,164 @@
+package io.fabrictwin.twin.whatif;
+
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.fabric.Cable;
+import io.fabrictwin.schemas.results.Estimates;
+import io.fabrictwin.schemas.wire.results.Basis;
+import io.fabrictwin.schemas.wire.results.Estimate;
+import io.fabrictwin.twin.load.RecordedLoad;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Answers questions about one recording. Each method throws {@link BadInputException} for a part that the fabric does
+ * not have. Not thread-safe.
+ */
+public final class WhatIf {
+    private static final int WORST_LEAVES = 5;
+
+    /** How far the period that is read from the counters' steps may be off, either way. */
+    private static final double PERIOD_ERROR = 1.5;
+
+    private static final Estimate UNKNOWN = Estimates.band(0, Double.POSITIVE_INFINITY, Basis.PREDICTED);
+
+    private final RecordedLoad load;
+    private final Trials trials;
+
+    public WhatIf(RecordedLoad load) {
+        this.load = load;
+        trials = new Trials(load);
+    }
+
+    public Answer answer(Changes changes) {
+        Fabric fabric = trials.present.with(changes);
+        Outcome outcome = trials.on(fabric, changes.load());
+        List<Answer.Failure> next = nextFailures(fabric, outcome, changes.load());
+        JobModel worst = outcome.jobs().isEmpty() ? null : outcome.jobs().get(0).model();
+        Estimate iterationSlowdown = worst == null ? UNKNOWN : iterationSlowdown(worst, outcome.slowdown());
+        double periodNs = worst == null ? Double.NaN : 1e9 * worst.job.periodS();
+        return new Answer(
+                outcome.verdict(),
+                Wording.reason(outcome, trials.doubts),
+                changes,
+                outcome.slowdown(),
+                iterationSlowdown,
+                iterationNs(periodNs, iterationSlowdown),
+                latency(fabric, outcome, changes.load()),
+                new Answer.Baseline(
+                        iterationNs(periodNs, Estimates.of(1, 1, 1, Basis.INFERRED)),
+                        Answer.Latency.of(load.latency(), Basis.INFERRED)),
+                worstLeaves(fabric, outcome),
+                jobs(outcome),
+                !next.isEmpty() && next.stream().allMatch(failure -> failure.verdict() == Verdict.SAFE),
+                next,
+                trials.present.down(),
+                List.copyOf(trials.doubts),
+                Wording.notes(trials, changes),
+                new Answer.Data(
+                        Instant.ofEpochSecond(0, load.startNs()),
+                        Instant.ofEpochSecond(0, load.endNs()),
+                        load.coverage()));
+    }
+
+    /** The loss of each working element and cable on top of the changes, most harm first. */
+    public FailureRanking each(Changes changes) {
+        Fabric fabric = trials.present.with(changes);
+        List<Answer.Failure> failures = Stream.concat(
+                        trials.eachElement(fabric, changes.load()).stream(),
+                        trials.eachCable(fabric, fabric.liveCables(), changes.load()).stream())
+                .sorted(Trials.MOST_HARM_FIRST)
+                .toList();
+        return new FailureRanking(
+                failures.isEmpty() ? Verdict.UNKNOWN : failures.get(0).verdict(), failures, trials.doubts);
+    }
+
+    /** Waves for the elements that still work after the changes. */
+    public UpgradePlan planUpgrade(Changes changes) {
+        return new UpgradePlanner(trials, trials.present.with(changes), changes.load()).plan();
+    }
+
+    /** No cable does more harm than its element, so only those of the worst leaves need trying. */
+    private List<Answer.Failure> nextFailures(Fabric fabric, Outcome outcome, double factor) {
+        if (outcome.verdict() == Verdict.PARTITIONED) {
+            return List.of();
+        }
+        List<String> leaves = outcome.worstLeaves(WORST_LEAVES);
+        List<Cable> cables = fabric.liveCables().stream()
+                .filter(cable -> leaves.contains(cable.a().device())
+                        || leaves.contains(cable.b().device()))
+                .toList();
+        return Stream.of(trials.eachElement(fabric, factor), trials.eachCable(fabric, cables, factor))
+                .flatMap(failures -> failures.stream().limit(1))
+                .toList();
+    }
+
+    /** Compute takes as long as it did, and the next burst waits for it. */
+    private static Estimate iterationSlowdown(JobModel job, Estimate slowdown) {
+        if (!slowdown.hasValue()) {
+            return slowdown;
+        }
+        double share = Math.min(1, job.job.duty() * job.recordedStretch());
+        return Estimates.of(
+                1 + share * (slowdown.getValue() - 1),
+                1 + share * (slowdown.getLow() - 1),
+                1 + share * (slowdown.getHigh() - 1),
+                Basis.PREDICTED);
+    }
+
+    private static Estimate iterationNs(double periodNs, Estimate slowdown) {
+        return periodNs > 0 && slowdown.hasValue()
+                ? Estimates.of(
+                        periodNs * slowdown.getValue(),
+                        periodNs * slowdown.getLow() / PERIOD_ERROR,
+                        periodNs * slowdown.getHigh() * PERIOD_ERROR,
+                        slowdown.getBasis())
+                : UNKNOWN;
+    }
+
+    private Answer.Latency latency(Fabric fabric, Outcome outcome, double factor) {
+        if (!outcome.slowdown().hasValue()) {
+            return new Answer.Latency(UNKNOWN, UNKNOWN, UNKNOWN);
+        }
+        ScenarioLatency latency = new ScenarioLatency(load.settings(), fabric, factor);
+        for (PhaseModel phase : trials.phases) {
+            double[] capacityBps = phase.capacities(fabric);
+            phase.jobs.stream()
+                    .filter(job -> !job.isCut(capacityBps))
+                    .forEach(job -> latency.add(phase, job, capacityBps));
+        }
+        return Answer.Latency.of(Objects.requireNonNullElse(latency.result(), load.latency()), Basis.PREDICTED);
+    }
+
+    private List<Answer.Leaf> worstLeaves(Fabric fabric, Outcome outcome) {
+        Map<String, Double> before = trials.on(trials.present, 1).headrooms();
+        return outcome.worstLeaves(WORST_LEAVES).stream()
+                .map(leaf -> new Answer.Leaf(
+                        leaf,
+                        trials.present.capacity().uplinkBps(leaf),
+                        fabric.capacity().uplinkBps(leaf),
+                        before.getOrDefault(leaf, Double.NaN),
+                        outcome.headrooms().getOrDefault(leaf, Double.NaN)))
+                .toList();
+    }
+
+    /** A job that runs through several phases is listed once, at its worst. */
+    private static List<Answer.Job> jobs(Outcome outcome) {
+        Map<List<Endpoint>, Answer.Job> jobs = new LinkedHashMap<>();
+        for (Outcome.Hit hit : outcome.jobs()) {
+            List<Endpoint> ports = hit.model().job.ports();
+            jobs.putIfAbsent(
+                    ports,
+                    new Answer.Job(
+                            "job at " + ports.get(0),
+                            outcome.verdict(hit.cut(), hit.slowdown()),
+                            hit.slowdown(),
+                            ports.stream().map(Endpoint::device).distinct().toList(),
+                            ports));
+        }
+        return List.copyOf(jobs.values());
+    }
+}
