@@ -25,7 +25,9 @@ const list = (lines) => element('ul', {}, lines.map((line) => element('li', {}, 
 
 export function showIncidents(answer, shownTime) {
   const isOpen = (incident) => incident.end === null || incident.end > shownTime;
-  const incidents = answer.incidents.toSorted((a, b) => isOpen(b) - isOpen(a) || b.start.localeCompare(a.start));
+  // Among the open ones a cause was detected before what it caused; among the ended, the latest matter most.
+  const incidents = answer.incidents.toSorted((a, b) =>
+    isOpen(b) - isOpen(a) || (isOpen(a) ? 1 : -1) * a.detected.localeCompare(b.detected));
   const drawing = JSON.stringify([answer, incidents.map(isOpen)]);
   if (drawing === drawn) return;
   drawn = drawing;

@@ -15,6 +15,9 @@ import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.LatencyWindow;
 import io.javalin.http.HandlerType;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.metrics.LongCounter;
+import io.opentelemetry.api.metrics.Meter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,13 +66,17 @@ public final class ConsoleApi {
     private record KeptMatrix(Scope scope, long endNs, LinkMatrix matrix) {}
 
     private final Store store;
+    private final LongCounter requests;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
     /** A large fabric's links take a second or two to read, and every zoom and refresh asks for the same window. */
     private volatile @Nullable KeptMatrix kept;
 
-    public ConsoleApi(Store store) {
+    public ConsoleApi(Store store, Meter meter) {
         this.store = store;
+        requests = meter.counterBuilder("fabric_twin.console.requests")
+                .setDescription("API requests, by status")
+                .build();
     }
 
     List<Route> routes() {
@@ -90,6 +97,10 @@ public final class ConsoleApi {
         } finally {
             turns.release();
         }
+    }
+
+    void count(int status) {
+        requests.add(1, Attributes.builder().put("status", status).build());
     }
 
     private Runs runs() {

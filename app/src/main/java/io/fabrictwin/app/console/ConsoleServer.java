@@ -110,6 +110,7 @@ public final class ConsoleServer implements AutoCloseable {
                     guard.checkHostAndOrigin(request);
                     request.contentType(asset.type()).result(asset.bytes().newInput());
                 }));
+        config.routes.after("/api/*", request -> api.count(request.statusCode()));
         for (ConsoleApi.Route route : api.routes()) {
             config.routes.addHttpHandler(route.method(), "/api/v1/" + route.name(), request -> {
                 guard.checkHostAndOrigin(request);

@@ -76,7 +76,7 @@ public final class Pipeline implements AutoCloseable {
         if (roles.contains(PipelineRole.COLLECTOR)) {
             targetMetrics.register(meter);
         }
-        serveHttp();
+        serveHttp(meter);
         if (roles.contains(PipelineRole.ANALYTICS)) {
             analyse();
             PipelineMetrics.registerLag(meter, new Backlog(cluster()));
@@ -88,9 +88,9 @@ public final class Pipeline implements AutoCloseable {
         serving = true;
     }
 
-    private void serveHttp() {
+    private void serveHttp(Meter meter) {
         if (roles.contains(PipelineRole.CONSOLE)) {
-            ConsoleApi api = new ConsoleApi(store());
+            ConsoleApi api = new ConsoleApi(store(), meter);
             String url = services.add(ConsoleServer.start(config.console(), api, this::unready))
                     .url();
             notes.add("Console: " + url);

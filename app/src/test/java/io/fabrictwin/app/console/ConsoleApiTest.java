@@ -12,6 +12,7 @@ import com.networknt.schema.SpecVersion;
 import io.fabrictwin.app.storage.SharedStore;
 import io.fabrictwin.app.storage.StoredScenario;
 import io.fabrictwin.schemas.input.YamlFile;
+import io.opentelemetry.api.metrics.MeterProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -48,7 +49,8 @@ class ConsoleApiTest {
     void everyRouteAnswersAsItsOpenApiDescriptionSays() throws IOException {
         JsonNode described = JSON.valueToTree(
                 new Yaml().load(send(console, "GET /api/v1/openapi.yaml").body()));
-        List<ConsoleApi.Route> routes = new ConsoleApi(SharedStore.store()).routes();
+        List<ConsoleApi.Route> routes =
+                new ConsoleApi(SharedStore.store(), MeterProvider.noop().get("test")).routes();
         assertThat(described.get("paths").fieldNames())
                 .toIterable()
                 .containsExactlyInAnyOrderElementsOf(
@@ -158,7 +160,7 @@ class ConsoleApiTest {
     private static ConsoleServer start(String config, List<String> waitingFor) {
         return ConsoleServer.start(
                 ConsoleSettings.read(YamlFile.parse("c.yaml", config)),
-                new ConsoleApi(SharedStore.store()),
+                new ConsoleApi(SharedStore.store(), MeterProvider.noop().get("test")),
                 () -> waitingFor);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabrictwin.app.storage.SharedStore;
 import io.fabrictwin.app.storage.StoredScenario;
 import io.fabrictwin.schemas.input.YamlFile;
+import io.opentelemetry.api.metrics.MeterProvider;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -86,7 +87,7 @@ class ConsolePageTest {
         browser.errors();
         return ConsoleServer.start(
                 ConsoleSettings.read(YamlFile.parse("c.yaml", "{listen: '127.0.0.1:0'" + more + "}")),
-                new ConsoleApi(SharedStore.store()),
+                new ConsoleApi(SharedStore.store(), MeterProvider.noop().get("test")),
                 List::of);
     }
 }
