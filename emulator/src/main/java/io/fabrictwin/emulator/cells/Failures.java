@@ -23,6 +23,9 @@ final class Failures {
     /** A host that holds its port paused must say so again before 65,535 quanta of 64 bytes run out. */
     private static final double BYTES_PER_PAUSE_REFRESH = 65_535 * 64 / 2.0;
 
+    private static final Set<Fault.Type> THROTTLING =
+            Set.of(Fault.Type.SLOW_RECEIVER, Fault.Type.STALLED_RECEIVER, Fault.Type.CREDIT_STALL);
+
     private final Plant plant;
     private final Hosts hosts;
     private final Switching switching;
@@ -98,8 +101,7 @@ final class Failures {
         port.up = up;
         port.accepted = port.faults.stream()
                 .filter(fault -> fault.activeAt(nowNs))
-                .filter(fault ->
-                        fault.type() == Fault.Type.SLOW_RECEIVER || fault.type() == Fault.Type.STALLED_RECEIVER)
+                .filter(fault -> THROTTLING.contains(fault.type()))
                 .mapToDouble(Fault::rate)
                 .min()
                 .orElse(1);
@@ -116,8 +118,7 @@ final class Failures {
                         .anyMatch(fault -> fault.type() == Fault.Type.ISOLATION && fault.activeAt(nowNs));
         boolean usable = up && !isolated;
         boolean changed = usable != (channel.up && !channel.isolated);
-        // An isolated link still carries cells, so its ends keep it until nobody sends toward it.
-        long localNs = up ? plant.hardware.remoteDetectionNs() : plant.hardware.localDetectionNs();
+
         for (Channel direction : both) {
             direction.flaps += direction.up && !up && nowPs > 0 ? 1 : 0;
             direction.up = up;
@@ -125,7 +126,9 @@ final class Failures {
         }
         if (changed) {
             long remoteNs = plant.hardware.remoteDetectionNs();
-            learn(nowPs, usable ? 0 : up ? 2 * localNs : localNs, both, link -> link.usableLocally = isUsable(link));
+            // An isolated link still carries cells, so its ends keep it until nobody sends toward it.
+            long localNs = up ? 2 * remoteNs : plant.hardware.localDetectionNs();
+            learn(nowPs, usable ? 0 : localNs, both, link -> link.usableLocally = isUsable(link));
             learn(nowPs, remoteNs, both, link -> link.usableRemotely = isUsable(link));
         }
     }

@@ -46,7 +46,7 @@ final class Feasibility {
             throw cannotFinish(job, "its port " + topology.portEndpoint(from.up ? to.id : from.id) + " is down");
         }
         if (!to.drains()) {
-            throw cannotFinish(job, "the host at " + topology.portEndpoint(to.id) + " takes nothing");
+            throw cannotFinish(job, "its port " + topology.portEndpoint(to.id) + " takes nothing");
         }
         if (!plant.routes.connects(from.leaf, to.leaf)) {
             throw cannotFinish(

@@ -45,7 +45,9 @@ public record Fault(Type type, Part part, long atNs, long endNs, double rate, lo
         /** A host pauses its port, taking only the share {@code rate} of its speed. */
         SLOW_RECEIVER,
         /** A host pauses its port and takes nothing. */
-        STALLED_RECEIVER;
+        STALLED_RECEIVER,
+        /** A port's scheduler grants no credit, though its host sends no pause. */
+        CREDIT_STALL;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -56,7 +58,7 @@ public record Fault(Type type, Part part, long atNs, long endNs, double rate, lo
                 case LINK_DOWN, FLAP, DECAY, SILENT_LOSS -> kind != Kind.DEVICE;
                 case ISOLATION -> kind == Kind.LINK;
                 case DEVICE_DOWN, REBOOT, TELEMETRY_OUTAGE, COUNTERS_CLEARED -> kind == Kind.DEVICE;
-                case SLOW_RECEIVER, STALLED_RECEIVER -> kind == Kind.PORT;
+                case SLOW_RECEIVER, STALLED_RECEIVER, CREDIT_STALL -> kind == Kind.PORT;
             };
         }
     }

@@ -82,15 +82,16 @@ class FailuresTest {
         assertThat(run.last("ncp-0", Kind.LINK, Metric.CRC_ERRORS).sum()).isZero();
     }
 
-    @Test
-    void theWatchdogDeletesTheQueueOfAStalledReceiver() {
+    @ParameterizedTest
+    @CsvSource({"stalled-receiver, true", "credit-stall, false"})
+    void theWatchdogDeletesTheQueueOfAStalledPort(String kind, boolean hostPauses) {
         Runs.Recorded run = Runs.Recorded.of(
-                SLOW_FABRIC + "faults: [{kind: stalled-receiver, part: ncp-1|eth-0, at: 100ms}]", Detail.CREDIT);
+                SLOW_FABRIC + "faults: [{kind: " + kind + ", part: ncp-1|eth-0, at: 100ms}]", Detail.CREDIT);
 
         assertThat(run.series("ncp-0", Kind.VOQ, "ncp-1|eth-0|0", Metric.WATCHDOG_DELETES))
                 .containsExactly(0L, 0L, 0L, 0L, 0L, 0L, 0L, 1L, 1L, 1L, 1L);
         assertThat(run.last("ncp-0", Kind.VOQ, Metric.DROPPED_BYTES).sum()).isPositive();
-        assertThat(run.last("ncp-1", Kind.PORT, Metric.PFC_IN_FRAMES).sum()).isPositive();
+        assertThat(run.last("ncp-1", Kind.PORT, Metric.PFC_IN_FRAMES).sum() > 0).isEqualTo(hostPauses);
     }
 
     @Test
