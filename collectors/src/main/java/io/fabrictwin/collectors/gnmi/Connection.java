@@ -23,11 +23,20 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** One channel to a box. Its requests are spaced out, so that a box's control plane is never hurried. */
 final class Connection implements AutoCloseable {
     /** At most 20 requests a second. */
     static final Duration REQUEST_GAP = Duration.ofMillis(50);
+
+    /** gRPC logs each packet of a stream that it has given up, and a failure reaches the user by its status anyway. */
+    private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
+
+    static {
+        GRPC_LOG.setLevel(Level.SEVERE);
+    }
 
     private final GnmiOptions options;
     private final ManagedChannel managed;
@@ -87,7 +96,7 @@ final class Connection implements AutoCloseable {
             if (failure.type == Failure.Type.REFUSED) {
                 return CapabilityResponse.getDefaultInstance();
             }
-            throw failure;
+            throw failure.atFirstRequest(options.credentials());
         }
     }
 

@@ -1,6 +1,7 @@
 package io.fabrictwin.collectors.gnmi;
 
 import io.grpc.Status;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.ConnectException;
 import java.security.cert.CertificateException;
@@ -11,6 +12,7 @@ import javax.net.ssl.SSLException;
 /** Why a call or a connection ended, in words that tell a user what to do. */
 final class Failure extends Exception {
     private static final long serialVersionUID = 1;
+    private static final String CLOSED = "the connection was closed";
 
     /** What the collector does about it. */
     enum Type {
@@ -64,6 +66,18 @@ final class Failure extends Exception {
         return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
+    /** The same, as the answer to a connection's first request, when a hang-up mostly means a mismatch of security. */
+    Failure atFirstRequest(Credentials credentials) {
+        return reason().equals(CLOSED)
+                ? new Failure(
+                        type,
+                        CLOSED
+                                + (credentials.insecure()
+                                        ? " at once; if the box wants TLS, leave insecure out"
+                                        : " at once; if the box wants plain text, set insecure, or if a certificate, tls-cert and tls-key"))
+                : this;
+    }
+
     String reason() {
         return String.valueOf(getMessage());
     }
@@ -88,9 +102,12 @@ final class Failure extends Exception {
             } else if (cause instanceof ConnectException) {
                 reason = "cannot connect ("
                         + String.valueOf(cause.getMessage()).replaceAll("^.*?\\) failed[^:]*: |: [^ ]*$", "") + ")";
-            } else if (cause.getMessage() != null && !reason.startsWith("TLS") && !reason.startsWith("cannot")) {
-                reason = "the connection broke (" + cause.getMessage() + ")";
+            } else if (cause instanceof IOException && !reason.startsWith("TLS")) {
+                reason = CLOSED;
             }
+        }
+        if (reason.contains("Network closed") || reason.contains("end-of-stream")) {
+            reason = CLOSED;
         }
         return new Failure(Type.LOST, options.credentials().redact(reason));
     }

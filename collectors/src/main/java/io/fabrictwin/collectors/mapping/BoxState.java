@@ -171,6 +171,7 @@ final class BoxState {
 
     /** Takes in the names that the box has given, which other boxes may need. */
     void writeNames() {
+        queuedNames.forEach(writer.subjects()::learn);
         writeAll(queuedNames);
     }
 

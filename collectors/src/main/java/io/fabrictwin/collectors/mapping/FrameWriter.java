@@ -55,14 +55,9 @@ final class FrameWriter {
 
     /** Writes the entry's values that came after the sequence number. */
     void write(Entry entry, long after) {
-        if (entry.rule.teachesNames()) {
-            subjects.learn(entry);
-        }
+
         Subjects.Subject subject = subjects.of(entry);
-        if (subject == null) {
-            return;
-        }
-        long timeNs = entry.rule.refreshNs() == 0 ? 0 : refreshTime(entry);
+        if (subject == null) { explainLeftOut(entry); return; } long timeNs = entry.rule.refreshNs() == 0 ? 0 : refreshTime(entry);
         if (timeNs != RefreshClock.REPEAT) {
             FrameBuilder builder = builderOf(subject);
             for (Output output : entry.rule.outputs()) {
@@ -210,7 +205,15 @@ final class FrameWriter {
         return timeNs == 0 ? arrivalNs : timeNs;
     }
 
-    private void gone(Subjects.Subject subject) {
+    /** Gives an interface that is no part of the fabric as an example of what is not mapped, once. */
+private void explainLeftOut(Entry entry) {
+if (entry.rule.kind() == null && !entry.explained) {
+entry.explained = true;
+tally.unmappedExample(entry.places.get(0).path() + ", which is neither a port nor a link by its name");
+}
+}
+
+private void gone(Subjects.Subject subject) {
         if (subject.kind != Kind.DEVICE) {
             if (subject.frame == frameNumber) {
                 send();

@@ -9,10 +9,7 @@ final class RefreshClock {
     /** The reading is one that was reported already. */
     static final long REPEAT = -1;
 
-    /** The share of a period by which a report may move to follow a timer that runs fast or slow. */
-    private static final int SLEW_DIVISOR = 50;
-
-    private final long periodNs;
+    private long periodNs;
     private long fingerprint;
     private long sampleNs;
     private long reportedNs;
@@ -20,7 +17,11 @@ final class RefreshClock {
     /** When the last refresh was seen, or would have been if it had changed anything. */
     private long seenNs;
 
-    private boolean wasMoving;
+    /** When the current run of refreshes that each changed something began, or 0, and how many have followed. */
+    private long runStartNs;
+
+    private long runLength;
+    private long longestGapNs;
 
     RefreshClock(long periodNs) {
         this.periodNs = periodNs;
@@ -33,30 +34,38 @@ final class RefreshClock {
         boolean moved = newFingerprint != fingerprint;
         sampleNs = sentNs;
         fingerprint = newFingerprint;
+        longestGapNs = isFirst ? 0 : Math.max(longestGapNs, gapNs);
+        long elapsedNs = sentNs - seenNs;
         if (isFirst) {
             seenNs = sentNs;
             reportedNs = sentNs;
-            wasMoving = false;
-            return reportedNs;
-        }
-        long elapsedNs = sentNs - seenNs;
-        long slackNs = gapNs + gapNs / 4;
-        if (moved) {
-            reportedNs += wasMoving && elapsedNs < periodNs - slackNs ? elapsedNs : wholePeriods(elapsedNs, sentNs);
+            runStartNs = 0;
+        } else if (moved) {
+            long refreshes = Math.max(1, (elapsedNs + periodNs / 2) / periodNs);
+            measurePeriod(sentNs, refreshes, gapNs);
+            reportedNs += refreshes * periodNs;
             seenNs = sentNs;
-        } else if (elapsedNs >= periodNs + Math.min(slackNs, periodNs / 2)) {
+        } else if (elapsedNs >= periodNs + periodNs / 2) {
             seenNs += elapsedNs / periodNs * periodNs;
             reportedNs = Math.max(reportedNs + periodNs / 2, seenNs);
+            runStartNs = 0;
         } else {
             return REPEAT;
         }
-        wasMoving = moved;
         return reportedNs;
     }
 
-    private long wholePeriods(long elapsedNs, long sentNs) {
-        long stepNs = Math.max(1, (elapsedNs + periodNs / 2) / periodNs) * periodNs;
-        long behindNs = sentNs - (reportedNs + stepNs);
-        return Math.abs(behindNs) > periodNs ? stepNs + Long.signum(behindNs) * periodNs / SLEW_DIVISOR : stepNs;
+    /** A run's length is known to within one gap between samples. The period moves only as far as that forces it to. */
+    private void measurePeriod(long sentNs, long refreshes, long gapNs) {
+        if (runStartNs == 0) {
+            runStartNs = sentNs;
+            runLength = 0;
+            longestGapNs = gapNs;
+            return;
+        }
+        runLength += refreshes;
+        long shortestNs = (sentNs - runStartNs - longestGapNs) / runLength;
+        long longestNs = (sentNs - runStartNs + longestGapNs) / runLength;
+        periodNs = Math.max(1, Math.max(shortestNs, Math.min(periodNs, longestNs)));
     }
 }

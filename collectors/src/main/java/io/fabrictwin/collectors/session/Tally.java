@@ -30,7 +30,10 @@ public final class Tally {
         unmapped.add(path);
     }
 
-    /** One value or message that could not be read. */
+    /** An example of values that are counted apart. */
+public void unmappedExample(String path) { unmapped.keep(path); }
+
+/** One value or message that could not be read. */
     public void bad(String problem) {
         bad.add(problem);
     }
@@ -61,8 +64,9 @@ public final class Tally {
         final AtomicLong count = new AtomicLong();
         private final Set<String> examples = new LinkedHashSet<>();
 
-        synchronized void add(String example) {
-            count.incrementAndGet();
+        void add(String example) { count.incrementAndGet(); keep(example); }
+
+synchronized void keep(String example) {
             if (examples.size() < MAX_EXAMPLES) {
                 examples.add(Text.printable(example.substring(0, Math.min(example.length(), EXAMPLE_CHARS))));
             }

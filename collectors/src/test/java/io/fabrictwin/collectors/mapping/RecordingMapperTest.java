@@ -1,0 +1,82 @@
+package io.fabrictwin.collectors.mapping;
+
+import static io.fabrictwin.collectors.mapping.Notes.T0;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.schemas.wire.gnmi.TypedValue;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RecordingMapperTest {
+    private final Seen seen = new Seen();
+    private final RecordingMapper mapper = new RecordingMapper(null, seen::accept);
+
+    @ParameterizedTest
+    @CsvSource({
+        "interface_name, , /interfaces/interface/state/counters/in-octets",
+        "interface_name, , openconfig:/openconfig-interfaces:interfaces/interface//state/counters/in-octets",
+        "name, /interfaces/interface/state/counters, in_octets",
+        "name, openconfig:/interfaces/interface/state/counters, state/counters/in_octets",
+        "name, /interfaces/interface, in_octets",
+        "/interfaces/interface/name, , in_octets",
+        "name, , counters/in_octets"
+    })
+    void tagsAreKeysAgain(String tag, @Nullable String path, String field) {
+        Map<String, String> tags = new HashMap<>(Map.of(tag, "e1", "source", "box"));
+        if (path != null) {
+            tags.put("path", path);
+        }
+        assertThat(event(tags, Map.of(field, "7"))).containsExactly(Map.entry("box port e1 in_bytes", "7"));
+    }
+
+    @Test
+    void aSubinterfaceIsNotTakenForItsPort() {
+        event(Map.of("name", "e1", "index", "0"), Map.of("in_octets", 7));
+        event(Map.of("name", "e1", "path", "/interfaces/interface/subinterfaces"), Map.of("in_octets", 7));
+        assertThat(seen.values()).isEmpty();
+        assertThat(mapper.warnings())
+                .singleElement()
+                .asString()
+                .startsWith("2 values are at paths that no profile maps");
+    }
+
+    @Test
+    void flattenedListsFindTheirKeysAmongTheirValues() {
+        assertThat(event(
+                        Map.of(),
+                        Map.of(
+                                "/links/link.0/name",
+                                "f1",
+                                "/links/link.0/state/flaps",
+                                3,
+                                "/links/link.1/name",
+                                "f2",
+                                "/links/link.1/state/flaps",
+                                4)))
+                .isEqualTo(Map.of("box link f1 flaps", "3", "box link f2 flaps", "4"));
+    }
+
+    @Test
+    void severalKeysOfOneElementAreFoundAndADeleteIsApplied() {
+        Map<String, String> tags = Map.of("voq_egress-device", "ncp-1", "egress_port", "e1", "class", "0");
+        assertThat(event(tags, Map.of("fabric-twin:/voqs/voq/state/out-bytes", 5)))
+                .containsKey("box voq ncp-1|e1|0 out_bytes");
+        mapper.event("box", T0, T0, "", tags, Map.of(), List.of("/voqs/voq"));
+        mapper.flush();
+        assertThat(seen.gone()).containsExactly("ncp-1|e1|0");
+    }
+
+    private Map<String, String> event(Map<String, String> tags, Map<String, Object> fields) {
+        Map<String, TypedValue> values = new LinkedHashMap<>();
+        fields.forEach((name, value) -> values.put(name, Notes.value(value)));
+        mapper.event("box", T0, T0, "ports", tags, values, List.of());
+        mapper.flush();
+        return seen.latest();
+    }
+}
