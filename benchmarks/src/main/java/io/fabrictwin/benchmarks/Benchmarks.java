@@ -3,6 +3,7 @@ package io.fabrictwin.benchmarks;
 import io.fabrictwin.benchmarks.cells.CellsCommand;
 import io.fabrictwin.benchmarks.faults.FaultScorecard;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
+import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
 import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
 
             // The pipeline
             CrashesCommand.class,
+            GnmiCommand.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

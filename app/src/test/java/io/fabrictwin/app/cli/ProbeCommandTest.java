@@ -51,7 +51,8 @@ class ProbeCommandTest {
 
     @Test
     void saysWhatAFeatureLacks() throws IOException {
-        assertThat(probe("--gnmi", leaf.gnmi(), "--insecure", "--profile", "openconfig", "--json")).isZero();
+        assertThat(probe("--gnmi", leaf.gnmi(), "--insecure", "--profile", "openconfig", "--json"))
+                .isZero();
         assertThat(new ObjectMapper().readTree(out.toString()).get("features"))
                 .extracting(JsonNode::toString)
                 .contains(
@@ -65,16 +66,21 @@ class ProbeCommandTest {
         Path config = Files.writeString(
                 folder.resolve("c.yaml"),
                 "targets: {ncp-0: {address: '%s', insecure: true, encoding: %s}}".formatted(leaf.gnmi(), encoding));
-        assertThat(probe("--config", config.toString(), "--target", "ncp-0", "--samples")).isZero();
+        assertThat(probe("--config", config.toString(), "--target", "ncp-0", "--samples"))
+                .isZero();
         assertThat(out.toString())
                 .startsWith("time,device,kind,name,metric,value")
-                .contains(",ncp-0,device,,role,leaf", ",ncp-0,port,eth-3,speed_bps,100000000000", ",ncp-0,link,fab-2,peer,ncf-1|fab-0");
+                .contains(
+                        ",ncp-0,device,,role,leaf",
+                        ",ncp-0,port,eth-3,speed_bps,100000000000",
+                        ",ncp-0,link,fab-2,peer,ncf-1|fab-0");
         assertThat(err.toString()).isEmpty();
     }
 
     @Test
     void readsSnmpToo() {
-        assertThat(probe("--snmp", leaf.snmp(), "--community", ServedFabric.COMMUNITY)).isZero();
+        assertThat(probe("--snmp", leaf.snmp(), "--community", ServedFabric.COMMUNITY))
+                .isZero();
         assertThat(out.toString()).containsPattern("port +4 +up").containsPattern("Topology.* no +link peer");
     }
 

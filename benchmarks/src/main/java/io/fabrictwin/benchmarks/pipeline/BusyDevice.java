@@ -38,7 +38,8 @@ final class BusyDevice {
         counters(entry("/system/state"), "up-time");
         for (int i = 0; i < LINKS; i++) {
             Notification.Builder link = entry("fabric-twin:/links/link[name=fab-" + i + "]/state");
-            leaf(link, "peer").setStringVal((isLeaf ? "ncf-" : "ncp-") + i / 2 + "|fab-" + (2 * (number % LEAVES) + i % 2));
+            leaf(link, "peer")
+                    .setStringVal((isLeaf ? "ncf-" : "ncp-") + i / 2 + "|fab-" + (2 * (number % LEAVES) + i % 2));
             leaf(link, "up").setBoolVal(true);
             leaf(link, "isolated").setBoolVal(false);
             leaf(link, "speed-bps").setUintVal(366_400_000_000L);
@@ -52,10 +53,14 @@ final class BusyDevice {
 
     /** The next sample, as encoded SubscribeResponses. */
     List<byte[]> sample(long timeNs) {
-        counters.forEach(counter -> counter.setUintVal(counter.getUintVal() + random.nextLong(MEAN_STEP * 4 / 5, MEAN_STEP * 6 / 5)));
+        counters.forEach(counter ->
+                counter.setUintVal(counter.getUintVal() + random.nextLong(MEAN_STEP * 4 / 5, MEAN_STEP * 6 / 5)));
         levels.forEach(level -> level.setUintVal(random.nextInt(1 << 20)));
         return entries.stream()
-                .map(entry -> SubscribeResponse.newBuilder().setUpdate(entry.setTimestamp(timeNs)).build().toByteArray())
+                .map(entry -> SubscribeResponse.newBuilder()
+                        .setUpdate(entry.setTimestamp(timeNs))
+                        .build()
+                        .toByteArray())
                 .toList();
     }
 
@@ -77,8 +82,9 @@ final class BusyDevice {
         leaf(own, "speed-bps").setUintVal(200_000_000_000L);
         counters(own, "flaps", "pfc-in-frames", "pfc-out-frames");
         for (int i = 1; i <= VOQS_PER_PORT; i++) {
-            Notification.Builder voq = entry("fabric-twin:/voqs/voq[egress-device=ncp-%d][egress-port=%s][class=0]/state"
-                    .formatted((number + i) % LEAVES, port));
+            Notification.Builder voq =
+                    entry("fabric-twin:/voqs/voq[egress-device=ncp-%d][egress-port=%s][class=0]/state"
+                            .formatted((number + i) % LEAVES, port));
             levels.addAll(List.of(leaf(voq, "depth-bytes"), leaf(voq, "peak-bytes")));
             counters(voq, "out-bytes", "dropped-bytes", "watchdog-deletes", "credit-bytes");
         }

@@ -56,7 +56,8 @@ final class BusyServers implements AutoCloseable {
     /** The lines of a config's targets, which both collectors read. */
     String targets() {
         return IntStream.range(0, devices.size())
-                .mapToObj(i -> "  %s: {address: '127.0.0.1:%d'}\n".formatted(devices.get(i).name, servers.get(i).getPort()))
+                .mapToObj(i -> "  %s: {address: '127.0.0.1:%d'}\n"
+                        .formatted(devices.get(i).name, servers.get(i).getPort()))
                 .collect(Collectors.joining("", "targets:\n", ""));
     }
 
@@ -80,7 +81,10 @@ final class BusyServers implements AutoCloseable {
                     if (call.isReady()) {
                         device.sample(System.currentTimeMillis() * 1_000_000).forEach(call::sendMessage);
                         if (!synced.getAndSet(true)) {
-                            call.sendMessage(SubscribeResponse.newBuilder().setSyncResponse(true).build().toByteArray());
+                            call.sendMessage(SubscribeResponse.newBuilder()
+                                    .setSyncResponse(true)
+                                    .build()
+                                    .toByteArray());
                         }
                     }
                 },

@@ -6,6 +6,7 @@ import io.fabrictwin.app.Main;
 import io.fabrictwin.app.broker.EmbeddedBroker;
 import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Table;
+import io.fabrictwin.schemas.topics.Topic;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -63,9 +64,12 @@ public final class GnmiCommand implements Callable<Integer> {
             }
         }
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
-        out.println(results.size() == 1
-                ? "gnmic is not on PATH, so there is nothing to compare with."
-                : "%.1f times gnmic's values per CPU-second, in its event format.".formatted(results.get(0).perCpuSecond() / results.get(1).perCpuSecond()));
+        out.println(
+                results.size() == 1
+                        ? "gnmic is not on PATH, so there is nothing to compare with."
+                        : "%.1f times gnmic's values per CPU-second, in its event format."
+                                .formatted(results.get(0).perCpuSecond()
+                                        / results.get(1).perCpuSecond()));
         Table table = new Table("COLLECTOR", "VALUES PER CPU-SECOND", "VALUES A SECOND", "CPU-SECONDS", "PEAK MEMORY");
         results.forEach(each -> table.row(
                 each.collector(),
@@ -79,18 +83,21 @@ public final class GnmiCommand implements Callable<Integer> {
 
     /** With the launcher's own JVM flags, and JAVA_OPTS. Values are counted by decoding the frames in Kafka. */
     private Figures ours(Path folder, String broker, BusyServers servers) throws IOException, InterruptedException {
-        Path config = Files.writeString(folder.resolve("ours.yaml"), """
+        Path config =
+                Files.writeString(folder.resolve("ours.yaml"), """
                 kafka: {address: '%s', partitions: 1}
                 sample-interval: %dms
                 insecure: true
                 profile: emulator
                 """.formatted(broker, periodMs) + servers.targets());
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC"));
-        Stream.of(System.getenv().getOrDefault("JAVA_OPTS", "").split(" ")).filter(flag -> !flag.isEmpty()).forEach(command::add);
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC"));
+        Stream.of(System.getenv().getOrDefault("JAVA_OPTS", "").split(" "))
+                .filter(flag -> !flag.isEmpty())
+                .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         command.addAll(List.of("run", "--role", "collector", "--config", config.toString()));
-        try (TopicCount topic = new TopicCount(broker, "bench.telemetry")) {
+        try (TopicCount topic = new TopicCount(broker, Topic.TELEMETRY.nameUnder("fabric-twin"))) {
             return measure("fabric-twin", command, folder, topic, topic::valuesInFrames);
         }
     }
@@ -99,9 +106,12 @@ public final class GnmiCommand implements Callable<Integer> {
     private Figures gnmic(String format, Path folder, String broker, BusyServers servers)
             throws IOException, InterruptedException, ExecutionException {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker))) {
-            admin.createTopics(List.of(new NewTopic(format, 1, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(format, 1, (short) 1)))
+                    .all()
+                    .get();
         }
-        Path config = Files.writeString(folder.resolve(format + ".yaml"), """
+        Path config = Files.writeString(
+                folder.resolve(format + ".yaml"), """
                 insecure: true
                 encoding: proto
                 subscriptions:
@@ -125,21 +135,26 @@ public final class GnmiCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         System.err.println("Measuring " + name);
         Path log = folder.resolve("collector.log");
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             long deadlineNs = System.nanoTime() + START_LIMIT.toNanos();
-while (topic.end() == 0) {
- if (process.waitFor(1, TimeUnit.SECONDS) || System.nanoTime() > deadlineNs) { throw new IOException(name + " sent nothing to Kafka: " + Files.readString(log)); }
-}
-TimeUnit.SECONDS.sleep(warmUpS);
-long from = topic.end();
-Duration cpuBefore = cpu(process);
-long startNs = System.nanoTime();
-TimeUnit.SECONDS.sleep(measureS);
-long to = topic.end();
-double cpuSeconds = cpu(process).minus(cpuBefore).toMillis() / 1e3;
-double seconds = (System.nanoTime() - startNs) / 1e9;
-return new Figures(name, values.applyAsDouble(from, to), seconds, cpuSeconds, peakKb(process));
+            while (topic.end() == 0) {
+                if (process.waitFor(1, TimeUnit.SECONDS) || System.nanoTime() > deadlineNs) {
+                    throw new IOException(name + " sent nothing to Kafka: " + Files.readString(log));
+                }
+            }
+            TimeUnit.SECONDS.sleep(warmUpS);
+            long from = topic.end();
+            Duration cpuBefore = cpu(process);
+            long startNs = System.nanoTime();
+            TimeUnit.SECONDS.sleep(measureS);
+            long to = topic.end();
+            double cpuSeconds = cpu(process).minus(cpuBefore).toMillis() / 1e3;
+            double seconds = (System.nanoTime() - startNs) / 1e9;
+            return new Figures(name, values.applyAsDouble(from, to), seconds, cpuSeconds, peakKb(process));
         } finally {
             process.destroyForcibly().waitFor();
         }
@@ -152,7 +167,8 @@ return new Figures(name, values.applyAsDouble(from, to), seconds, cpuSeconds, pe
     /** The most that was resident, where Linux tells. */
     private static long peakKb(Process process) throws IOException {
         Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-        Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.exists(status) ? Files.readString(status) : "");
+        Matcher peak =
+                Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.exists(status) ? Files.readString(status) : "");
         return peak.find() ? Long.parseLong(peak.group(1)) : 0;
     }
 

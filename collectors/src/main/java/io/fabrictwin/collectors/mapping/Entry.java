@@ -36,7 +36,7 @@ final class Entry {
     Subjects.@Nullable Subject subject;
 
     long namedAt = -1;
-boolean explained;
+    boolean explained;
 
     /** The peer as the box last gave it, and as it was named at {@link #peerNamedAt}. */
     String peerAsGiven = "";

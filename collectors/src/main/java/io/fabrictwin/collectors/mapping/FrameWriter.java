@@ -57,7 +57,11 @@ final class FrameWriter {
     void write(Entry entry, long after) {
 
         Subjects.Subject subject = subjects.of(entry);
-        if (subject == null) { explainLeftOut(entry); return; } long timeNs = entry.rule.refreshNs() == 0 ? 0 : refreshTime(entry);
+        if (subject == null) {
+            explainLeftOut(entry);
+            return;
+        }
+        long timeNs = entry.rule.refreshNs() == 0 ? 0 : refreshTime(entry);
         if (timeNs != RefreshClock.REPEAT) {
             FrameBuilder builder = builderOf(subject);
             for (Output output : entry.rule.outputs()) {
@@ -206,14 +210,14 @@ final class FrameWriter {
     }
 
     /** Gives an interface that is no part of the fabric as an example of what is not mapped, once. */
-private void explainLeftOut(Entry entry) {
-if (entry.rule.kind() == null && !entry.explained) {
-entry.explained = true;
-tally.unmappedExample(entry.places.get(0).path() + ", which is neither a port nor a link by its name");
-}
-}
+    private void explainLeftOut(Entry entry) {
+        if (entry.rule.kind() == null && !entry.explained) {
+            entry.explained = true;
+            tally.unmappedExample(entry.places.get(0).path() + ", which is neither a port nor a link by its name");
+        }
+    }
 
-private void gone(Subjects.Subject subject) {
+    private void gone(Subjects.Subject subject) {
         if (subject.kind != Kind.DEVICE) {
             if (subject.frame == frameNumber) {
                 send();

@@ -50,14 +50,14 @@ final class NotificationScanner {
         int prefixFrom = 0;
         int prefixTo = 0;
         boolean hasUpdates = false;
-boolean hasDeletes = false;
+        boolean hasDeletes = false;
         boolean isAtomic = false;
         notification.open(bytes, from, to);
         for (int tag = notification.next(); tag != 0; tag = notification.next()) {
             switch (tag) {
                 case TIMESTAMP -> stamp = notification.number;
                 case UPDATE -> hasUpdates = true;
-case DELETE -> hasDeletes = true;
+                case DELETE -> hasDeletes = true;
                 case ATOMIC -> isAtomic = notification.number != 0;
                 case PREFIX -> {
                     prefixFrom = notification.from;
@@ -66,8 +66,10 @@ case DELETE -> hasDeletes = true;
                 default -> {}
             }
         }
-        if (!hasUpdates && !hasDeletes && !isAtomic) { return; }
-state.begin(stamp, arrivalNs);
+        if (!hasUpdates && !hasDeletes && !isAtomic) {
+            return;
+        }
+        state.begin(stamp, arrivalNs);
         PathCache.Place prefix = cache.prefix(bytes, prefixFrom, prefixTo);
         if (hasDeletes) {
             delete(Notification.parser().parseFrom(bytes, from, to - from));

@@ -31,9 +31,11 @@ public final class Tally {
     }
 
     /** An example of values that are counted apart. */
-public void unmappedExample(String path) { unmapped.keep(path); }
+    public void unmappedExample(String path) {
+        unmapped.keep(path);
+    }
 
-/** One value or message that could not be read. */
+    /** One value or message that could not be read. */
     public void bad(String problem) {
         bad.add(problem);
     }
@@ -64,9 +66,12 @@ public void unmappedExample(String path) { unmapped.keep(path); }
         final AtomicLong count = new AtomicLong();
         private final Set<String> examples = new LinkedHashSet<>();
 
-        void add(String example) { count.incrementAndGet(); keep(example); }
+        void add(String example) {
+            count.incrementAndGet();
+            keep(example);
+        }
 
-synchronized void keep(String example) {
+        synchronized void keep(String example) {
             if (examples.size() < MAX_EXAMPLES) {
                 examples.add(Text.printable(example.substring(0, Math.min(example.length(), EXAMPLE_CHARS))));
             }
