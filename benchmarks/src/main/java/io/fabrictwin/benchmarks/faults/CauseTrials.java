@@ -55,7 +55,7 @@ final class CauseTrials {
             case INCAST -> incast();
             case SLOW_RECEIVER ->
                 receiver(Fault.Type.SLOW_RECEIVER, random.nextDouble(0.1, 0.7), IncidentKind.SLOW_RECEIVER);
-            case CREDIT_STALL -> receiver(Fault.Type.STALLED_RECEIVER, 0, IncidentKind.CREDIT_STALL);
+            case CREDIT_STALL -> receiver(Fault.Type.CREDIT_STALL, 0, IncidentKind.CREDIT_STALL);
             case FABRIC_SHORTAGE ->
                 linksLost(
                         (int) (SHORT_SHARE * linksNeeded),

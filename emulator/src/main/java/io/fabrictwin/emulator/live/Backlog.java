@@ -35,7 +35,7 @@ final class Backlog {
         for (int voq = 0; voq < voqs; voq++) {
             int port = demand.egressPorts[voq];
             double bytes = demand.voqBytes[voq];
-            if (condition.portIsUp(port) && condition.acceptedShare(port) == 0) {
+            if (condition.portIsUp(port) && condition.creditedShare(port) == 0) {
                 overloads[voq] = Double.POSITIVE_INFINITY;
                 excessBytes[voq] = bytes;
             } else if (!plan.isBlocked() && plan.carriedBytes[demandIndex][voq] > 0) {

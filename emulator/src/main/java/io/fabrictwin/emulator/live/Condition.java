@@ -15,6 +15,7 @@ final class Condition {
     private final BitSet downCables = new BitSet();
     private final BitSet isolatedEnds = new BitSet();
     private final BitSet downPorts = new BitSet();
+    private final BitSet uncreditedPorts = new BitSet();
     private final Map<Integer, Double> acceptedShares = new HashMap<>();
 
     Condition(Topology topology, List<Fault> faults, long scriptNs) {
@@ -52,6 +53,11 @@ final class Condition {
         return !downPorts.get(port);
     }
 
+    /** The share of the port's speed for which it grants credits. */
+    double creditedShare(int port) {
+        return uncreditedPorts.get(port) ? 0 : acceptedShare(port);
+    }
+
     /** The share of the port's speed that its host takes. */
     double acceptedShare(int port) {
         return acceptedShares.isEmpty() ? 1 : acceptedShares.getOrDefault(port, 1.0);
@@ -78,6 +84,7 @@ final class Condition {
             case ISOLATION -> isolatedEnds.set(index);
             case TELEMETRY_OUTAGE -> silentDevices.set(index);
             case SLOW_RECEIVER, STALLED_RECEIVER -> acceptedShares.merge(index, fault.rate(), Math::min);
+            case CREDIT_STALL -> uncreditedPorts.set(index);
             default -> {}
         }
     }

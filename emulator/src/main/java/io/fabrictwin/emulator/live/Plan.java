@@ -85,12 +85,12 @@ final class Plan {
     }
 
     double egressNs(int port) {
-        return portOutBytes[port] == 0 ? 0 : portOutBytes[port] / acceptedBytesPerNs(port);
+        return portOutBytes[port] == 0 ? 0 : portOutBytes[port] / creditedBytesPerNs(port);
     }
 
-    private double acceptedBytesPerNs(int port) {
+    private double creditedBytesPerNs(int port) {
         return condition.portIsUp(port)
-                ? Bundles.bytesPerNs(topology.portSpeedBps(port)) * condition.acceptedShare(port)
+                ? Bundles.bytesPerNs(topology.portSpeedBps(port)) * condition.creditedShare(port)
                 : 0;
     }
 
@@ -109,7 +109,7 @@ final class Plan {
             open &= liveShare == 1;
             for (int voq = 0; voq < demand.voqs(); voq++) {
                 int port = demand.egressPorts[voq];
-                double rate = acceptedBytesPerNs(port);
+                double rate = creditedBytesPerNs(port);
                 open &= rate > 0;
                 carriedBytes[index][voq] *= collective.isOpenLoop()
                         ? liveShare * Math.min(1, rate * collective.openLoopNs() / askedBytes[port])

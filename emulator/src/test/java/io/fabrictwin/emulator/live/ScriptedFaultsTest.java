@@ -22,6 +22,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ScriptedFaultsTest {
     private static final String LINK_END = "ncp-1|fab-0";
@@ -118,10 +120,12 @@ class ScriptedFaultsTest {
         assertThat(run.at(5, PORT, "ncp-0|eth-1", PFC_OUT_FRAMES)).isZero();
     }
 
-    @Test
-    void aStalledReceiverStopsItsJobAndTripsTheWatchdog() {
-        Recorded run = with("kind: stalled-receiver, part: 'ncp-1|eth-0', at: 2500ms, for: 5s");
+    @ParameterizedTest
+    @CsvSource({"stalled-receiver, true", "credit-stall, false"})
+    void aStallStopsItsJobAndTripsTheWatchdog(String kind, boolean hostPauses) {
+        Recorded run = with("kind: " + kind + ", part: 'ncp-1|eth-0', at: 2500ms, for: 5s");
 
+        assertThat(run.at(7, PORT, RECEIVER, PFC_IN_FRAMES) > 0).isEqualTo(hostPauses);
         assertThat(run.rise(3, 7, PORT, "ncp-5|eth-2", OUT_BYTES)).isZero();
         assertThat(run.rise(3, 7, VOQ, ITS_VOQ, WATCHDOG_DELETES)).isEqualTo(8);
         assertThat(run.rise(3, 7, VOQ, ITS_VOQ, DROPPED_BYTES)).isEqualTo(8_000_000);
