@@ -1,0 +1,5 @@
+/** Runs the shipped dashboards' queries as Grafana's ClickHouse plugin would. */
+@NullMarked
+package io.fabrictwin.benchmarks.grafana;
+
+import org.jspecify.annotations.NullMarked;
