@@ -17,8 +17,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,6 +29,14 @@ import picocli.CommandLine.Parameters;
 final class IngestCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Recordings in any readable format, merged by time.")
     List<Path> paths;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "PROFILE",
+            description =
+                    "The gNMI profile for gnmic's or Telegraf's output: a name or a YAML file. By default, all that are built in.")
+    @Nullable
+    String profile;
 
     @Mixin
     StoreOptions options;
@@ -38,10 +48,11 @@ final class IngestCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Config config = options.config();
         ImportFiles files;
-        try (Progress progress = new Progress(output.err(), "checking")) {
-            files = ImportFiles.check(paths, options.hasConfigFile() ? config.settings() : null, progress::update);
+        try (Progress progress = new Progress(output.err(), "Checking")) {
+            files = ImportFiles.check(
+                    paths, profile, options.hasConfigFile() ? config.settings() : null, progress::update);
         }
-        files.warnings().forEach(warning -> output.err().println("fabric-twin: " + Text.printable(warning)));
+        files.warnings().forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
         try (StopSignal stop = StopSignal.listen();
                 Pipeline pipeline = Pipeline.open(config, options.directory(), Set.of(PipelineRole.ANALYTICS))) {
             StoredRun run = pipeline.store().run(new Scope(config.fabric(), files.run()));
@@ -57,7 +68,7 @@ final class IngestCommand implements Callable<Integer> {
     }
 
     private void store(ImportFiles files, StoredRun run, Pipeline pipeline, StopSignal stop) throws IOException {
-        try (Progress progress = new Progress(output.err(), "storing")) {
+        try (Progress progress = new Progress(output.err(), "Storing")) {
             new Import(pipeline, done -> {
                         if (stop.isRaised()) {
                             throw new UnavailableException(

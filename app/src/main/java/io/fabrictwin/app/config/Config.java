@@ -3,6 +3,7 @@ package io.fabrictwin.app.config;
 import io.fabrictwin.analytics.alerts.AlertSettings;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
 import io.fabrictwin.app.console.ConsoleSettings;
+import io.fabrictwin.app.inputs.TopicSource;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
@@ -34,7 +35,7 @@ public record Config(
         Config config = new Config(
                 fabricName(root),
                 FabricSettings.read(root),
-                CollectorSettings.read(root),
+                TopicSource.addTo(CollectorSettings.read(root), root),
                 KafkaSettings.read(root),
                 StoreConfig.read(root),
                 ConsoleSettings.read(root.section("console")),

@@ -26,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +46,11 @@ public final class Demo implements AutoCloseable {
     private final ServedFabric fabric;
     private final Pipeline pipeline;
     private final StoredRun run;
+    private final List<String> notes;
 
-    private Demo(Preset preset, ServedFabric fabric, Pipeline pipeline, Scope scope) {
+    private Demo(Preset preset, ServedFabric fabric, Pipeline pipeline, Scope scope, DataDirectory directory) {
+        this.notes = Stream.concat(pipeline.notes().stream(), pipeline.grafanaHint(directory).stream())
+                .toList();
         this.preset = preset;
         this.fabric = fabric;
         this.pipeline = pipeline;
@@ -62,7 +66,7 @@ public final class Demo implements AutoCloseable {
             Scope scope = new Scope(config.fabric(), RUN_NAME.format(Instant.now()));
             pipeline.serve(scope);
             pipeline.collect(Flow.newAttempt(scope), targets(fabric.devices()), fabric.settings());
-            return new Demo(preset, fabric, pipeline, scope);
+            return new Demo(preset, fabric, pipeline, scope, directory);
         } catch (RuntimeException e) {
             if (pipeline != null) {
                 pipeline.close();
@@ -131,7 +135,7 @@ public final class Demo implements AutoCloseable {
     /** Returns null before the first window, and while the store is away. The sink reports that. */
     private @Nullable Scene look(Duration elapsed) {
         try {
-            return Scene.read(preset.label(), elapsed, run, pipeline.notes());
+            return Scene.read(preset.label(), elapsed, run, notes);
         } catch (UnavailableException e) {
             return null;
         }

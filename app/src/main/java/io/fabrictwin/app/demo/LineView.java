@@ -23,6 +23,9 @@ final class LineView extends DemoView {
 
     @Override
     void show(Scene scene) {
+        if (health.isEmpty()) {
+            scene.notes().forEach(note -> out.println(Text.printable(note)));
+        }
         Map<String, String> told = new HashMap<>();
         for (Incident incident : scene.incidents()) {
             String news = (incident.hasEndNs() ? "closed " : "opened ") + Json.label(incident.getKind()) + " "

@@ -26,28 +26,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run a name made from the readings and the settings, whatever the files are called and however they are packed
  */
-public record ImportFiles(List<Path> files, String run, FabricSettings settings, long values, List<String> warnings) {
+public record ImportFiles(
+        List<Path> files,
+        @Nullable String profile,
+        String run,
+        FabricSettings settings,
+        long values,
+        List<String> warnings) {
     private static final Scope UNNAMED = new Scope("", "");
     private static final int NAME_BYTES = 8;
 
     /**
      * Reads everything, and throws {@link BadInputException} for the first fault.
      *
+     * @param profile the gNMI profile for another tool's output; null for all that are built in
      * @param configured null to take the settings that a recording carries, or else the defaults
      */
-    public static ImportFiles check(List<Path> files, @Nullable FabricSettings configured, DoubleConsumer progress)
+    public static ImportFiles check(
+            List<Path> files, @Nullable String profile, @Nullable FabricSettings configured, DoubleConsumer progress)
             throws IOException {
         for (Path file : files) {
             if (Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)) {
                 throw new BadInputException(file + ": ingest reads its input twice, so save it to a file first");
             }
         }
-        return read(List.copyOf(files), configured, record -> {}, progress);
+        return read(List.copyOf(files), profile, configured, record -> {}, progress);
     }
 
     /** Reads them again, and throws {@link BadInputException} at the end if they are no longer the same. */
     void readAgain(Consumer<Telemetry> records, DoubleConsumer progress) throws IOException {
-        if (!read(files, settings, records, progress).run().equals(run)) {
+        if (!read(files, profile, settings, records, progress).run().equals(run)) {
             throw new BadInputException(names() + ": changed while being read; ingest a copy");
         }
     }
@@ -57,11 +65,15 @@ public record ImportFiles(List<Path> files, String run, FabricSettings settings,
     }
 
     private static ImportFiles read(
-            List<Path> files, @Nullable FabricSettings configured, Consumer<Telemetry> records, DoubleConsumer progress)
+            List<Path> files,
+            @Nullable String profile,
+            @Nullable FabricSettings configured,
+            Consumer<Telemetry> records,
+            DoubleConsumer progress)
             throws IOException {
         MessageDigest digest = sha256();
         long values = 0;
-        try (TelemetrySource source = Recordings.open(files)) {
+        try (TelemetrySource source = Recordings.open(files, profile)) {
             FabricSettings carried = source.settings();
             FabricSettings settings =
                     configured != null ? configured : carried != null ? carried : FabricSettings.DEFAULT;
@@ -73,7 +85,7 @@ public record ImportFiles(List<Path> files, String run, FabricSettings settings,
                 progress.accept(source.progress());
             }
             String run = "import-" + HexFormat.of().formatHex(digest.digest(), 0, NAME_BYTES);
-            return new ImportFiles(files, run, settings, values, source.warnings());
+            return new ImportFiles(files, profile, run, settings, values, source.warnings());
         }
     }
 

@@ -18,6 +18,7 @@ import io.fabrictwin.app.metrics.Observability;
 import io.fabrictwin.app.metrics.TargetMetrics;
 import io.fabrictwin.app.metrics.TwinMetrics;
 import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.app.storage.GrafanaHint;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
@@ -188,6 +189,11 @@ public final class Pipeline implements AutoCloseable {
     /** Lines that a person at the terminal should keep in sight, such as an address to open. */
     public List<String> notes() {
         return List.copyOf(notes);
+    }
+
+    /** How to point Grafana at the store. For the analytics and console roles. */
+    public List<String> grafanaHint(DataDirectory directory) {
+        return GrafanaHint.lines(servers.store(), directory);
     }
 
     public Counts counts() {

@@ -34,11 +34,14 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
     private final Phase phase;
     private final int partitions;
     private final TwinCounters counters;
+    private final CommitPace pace;
     private final FrameTraces traces = new FrameTraces();
     private final Map<Flow, HostedStage> stages = new HashMap<>();
     private final Map<Flow, CollectorWatch> watches = new HashMap<>();
+    private boolean awaitsCommit;
 
-    StageProcessor(Phase phase, int partitions, TwinCounters counters) {
+    StageProcessor(Phase phase, int partitions, TwinCounters counters, CommitPace pace) {
+        this.pace = pace;
         this.phase = phase;
         this.partitions = partitions;
         this.counters = counters;
@@ -52,6 +55,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         watches.clear();
         FlowStore.flowsIn(store()).forEach(this::host);
         context.schedule(Duration.ofSeconds(1), PunctuationType.WALL_CLOCK_TIME, this::everySecond);
+        context.schedule(CommitPace.LOOK_EVERY, PunctuationType.WALL_CLOCK_TIME, this::commitIfDue);
     }
 
     @Override
@@ -72,6 +76,11 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         }
         out.forEach(this::forward);
         counters.records.increment();
+        // A frame whose window closes before the next commit never has to reach the changelog.
+        awaitsCommit |= phase != Phase.DEVICES;
+        if (phase == Phase.DEVICES) {
+            pace.read(record.timestamp(), context().currentSystemTimeMs());
+        }
         span.end();
     }
 
@@ -136,6 +145,13 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         return stage;
     }
 
+    private void commitIfDue(long nowMs) {
+        if (awaitsCommit && pace.keepsUp(nowMs)) {
+            awaitsCommit = false;
+            context().commit();
+        }
+    }
+
     private void everySecond(long nowMs) {
         watches.forEach((flow, watch) -> {
             if (watch.takeProbe(nowMs)) {
@@ -185,6 +201,7 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         Record<String, Outgoing> record =
                 new Record<>(next.key(), next, context().currentSystemTimeMs(), next.headers());
         context().forward(record, phase.writer(next.topic()));
+        awaitsCommit = true;
     }
 
     private KeyValueStore<String, byte[]> store() {

@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 /** This process's share of the twin: one Kafka Streams instance. Thread-safe. */
 public final class TwinStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TwinStreams.class);
-    /** A result crosses three commits on its way to the sink. */
-    private static final int COMMIT_MS = 200;
+    /** While the twin is behind. See {@link CommitPace}. */
+    private static final long MAX_COMMIT_MS = 3000;
 
     /** Totals since the start. A record that is worked again after a takeover counts again. */
     public record Counts(long records, long deadLetters) {}
@@ -88,7 +88,10 @@ public final class TwinStreams implements AutoCloseable {
         properties.putAll(cluster.consumerProperties());
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.twinGroup());
         properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-        properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MS);
+        properties.put(
+                StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
+                Math.min(MAX_COMMIT_MS, cluster.settings().takeoverAfter().toMillis() / 6));
+        properties.put(StreamsConfig.POLL_MS_CONFIG, CommitPace.LOOK_EVERY.toMillis());
         properties.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replicas());
         properties.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
         properties.put(

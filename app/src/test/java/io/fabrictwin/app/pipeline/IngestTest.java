@@ -1,0 +1,147 @@
+package io.fabrictwin.app.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.app.config.Config;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Transport;
+import io.fabrictwin.schemas.telemetry.Scope;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IngestTest {
+    private static final Path REAL =
+            Path.of(System.getProperty("shared.dir", "../shared"), "cases/real/clos-link-down");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aRealCaptureGivesItsOneShutLinkOnOnePartitionOnSevenAndInReplay() throws IOException {
+        assumeTrue(Files.exists(REAL), "the real case is absent");
+        Path samples = REAL.resolve("samples.csv.gz");
+        String settings = Files.readString(REAL.resolve("fabric.yaml"));
+        JsonNode replayed = Outcome.of("replay", samples, "--config", REAL.resolve("fabric.yaml"), "--json")
+                .json();
+        assertThat(replayed.get("incidents")).singleElement().satisfies(incident -> {
+            assertThat(incident.get("kind").asText()).isEqualTo("link_down");
+            assertThat(incident.get("subject").asText()).isIn("leaf4|HundredGigE0/0/0/4", "spine1|HundredGigE0/0/0/12");
+        });
+
+        for (int partitions : List.of(1, 7)) {
+            TestSite site = TestSite.in(folder, partitions, settings);
+            JsonNode stored = Outcome.of("ingest", samples, "--config", site.file(), "--json")
+                    .json();
+
+            for (String field : List.of("incidents", "devices", "values")) {
+                assertThat(stored.get(field)).as(field).isEqualTo(replayed.get(field));
+            }
+            assertThat(site.query("SELECT count() FROM samples WHERE OURS"))
+                    .containsExactly(replayed.get("values").asText());
+            assertThat(keysWithState(site)).isEmpty();
+        }
+    }
+
+    @Test
+    void anImportThatWasCutShortIsNotWholeUntilItIsRepeatedAndThenNothingChanges() throws IOException {
+        TestSite site = TestSite.in(folder, 2, "");
+        Config config = site.config();
+        Path table = Files.writeString(folder.resolve("table.csv"), table());
+        ImportFiles files = ImportFiles.check(List.of(table), null, config.settings(), done -> {});
+        AtomicInteger records = new AtomicInteger();
+
+        try (Pipeline pipeline =
+                Pipeline.open(config, config.store().directory(folder), Set.of(PipelineRole.ANALYTICS))) {
+            StoredRun run = pipeline.store().run(new Scope(site.fabric(), files.run()));
+            Import cut = new Import(pipeline, done -> {
+                if (records.incrementAndGet() > 30) {
+                    throw new CancellationException();
+                }
+            });
+            assertThatThrownBy(() -> cut.store(files, run)).isInstanceOf(CancellationException.class);
+            TestSite.await("a part of the run", () -> run.totals(TimeRange.ALL).values() > 0);
+            assertThat(run.isComplete()).isFalse();
+
+            // This one finds a pipeline running, and leaves the work to it.
+            Outcome whole = Outcome.of("ingest", table, "--config", site.file(), "--json");
+            int sent = site.read("telemetry").size();
+            Outcome again = Outcome.of("ingest", zipped(table), "--config", site.file(), "--json");
+
+            assertThat(whole.json().get("values").asLong()).isEqualTo(files.values());
+            assertThat(again.json()).isEqualTo(whole.json());
+            assertThat(again.err()).contains("Already stored as run " + files.run());
+            assertThat(site.read("telemetry")).hasSize(sent);
+            assertThat(site.query("SELECT count() FROM samples WHERE OURS"))
+                    .containsExactly(Long.toString(files.values()));
+            assertThat(keysWithState(site)).isEmpty();
+        }
+    }
+
+    @Test
+    void aBrokenFileIsRefusedBeforeAnythingIsStarted() throws IOException {
+        Path table =
+                Files.writeString(folder.resolve("broken.csv"), table() + "1600000060,leaf,port,eth-0,in_bytes,many\n");
+
+        Outcome outcome = Outcome.of("ingest", table, "--data-dir", folder.resolve("data"));
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains("broken.csv:62").hasLineCount(1);
+        assertThat(folder.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void otherSettingsMakeAnotherRun() throws IOException {
+        List<Path> table = List.of(Files.writeString(folder.resolve("table.csv"), table()));
+        FabricSettings ecmp = new FabricSettings(Transport.ECMP, null, null, List.of());
+
+        assertThat(ImportFiles.check(table, null, ecmp, done -> {}).run())
+                .isNotEqualTo(ImportFiles.check(table, null, null, done -> {}).run());
+    }
+
+    private static String table() {
+        StringBuilder table = new StringBuilder("time,device,kind,name,metric,value\n");
+        for (int second = 0; second < 60; second++) {
+            table.append(1_600_000_000 + second)
+                    .append(",leaf,port,eth-0,in_bytes,")
+                    .append(second * 1000)
+                    .append('\n');
+        }
+        return table.toString();
+    }
+
+    private Path zipped(Path file) throws IOException {
+        Path zipped = folder.resolve("renamed.gz");
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(zipped))) {
+            Files.copy(file, out);
+        }
+        return zipped;
+    }
+
+    /** What a process that took over would restore. */
+    private static Set<String> keysWithState(TestSite site) {
+        Map<String, byte[]> state = new HashMap<>();
+        for (String stage : List.of("devices", "receivers", "fabric")) {
+            var changes = site.read("twin-" + stage + "-changelog");
+            assertThat(changes).isNotEmpty();
+            changes.forEach(
+                    change -> state.compute(stage + change.partition() + change.key(), (key, old) -> change.value()));
+        }
+        return state.keySet();
+    }
+}

@@ -1,0 +1,64 @@
+package io.fabrictwin.app.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabrictwin.app.cli.SnmpSim;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunTest {
+    private static final String IF_X_TABLE = "1.3.6.1.2.1.31.1.1.1";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aRealBoxesCountersLandInTheStoreExactly() throws Exception {
+        try (SnmpSim box = SnmpSim.serve(SnmpSim.CISCO)) {
+            TestSite site = TestSite.in(folder, 1, """
+                    sample-interval: 2s
+                    targets: {ncs: {snmp: {address: '%s', community: %s}}}
+                    """.formatted(box.address(), SnmpSim.CISCO));
+            String counters =
+                    "SELECT DISTINCT name, in_bytes, out_bytes FROM port_readings WHERE OURS AND run = 'live'";
+
+            try (Launched run = Launched.in(folder, "run", "--config", site.file(), "--role", "collector,analytics")) {
+                run.awaitOutput("running: collector, analytics");
+                TestSite.await("the ports", () -> site.query(counters).size() >= 41);
+                assertThat(run.stop().status()).isZero();
+            }
+
+            Map<String, String> in = SnmpSim.column(SnmpSim.CISCO, IF_X_TABLE + ".6");
+            Map<String, String> out = SnmpSim.column(SnmpSim.CISCO, IF_X_TABLE + ".10");
+            List<String> captured = SnmpSim.column(SnmpSim.CISCO, IF_X_TABLE + ".1").entrySet().stream()
+                    .map(port -> port.getValue() + "\t" + in.get(port.getKey()) + "\t" + out.get(port.getKey()))
+                    .toList();
+            assertThat(site.query(counters)).hasSize(41).isSubsetOf(captured);
+        }
+    }
+
+    @Test
+    void aConfigWithoutTargetsSaysWhatToDo() throws IOException {
+        Outcome outcome = Outcome.of("run", "--config", Files.writeString(folder.resolve("empty.yaml"), "fabric: a"));
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err())
+                .contains("names no targets", "--role analytics")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void aCollectorAloneNeedsAKafkaThatOthersCanReach() throws IOException {
+        Path config = Files.writeString(folder.resolve("alone.yaml"), "targets: {leaf: {address: '127.0.0.1:1'}}");
+
+        Outcome outcome = Outcome.of("run", "--role", "collector", "--config", config);
+
+        assertThat(outcome.status()).isEqualTo(2);
+        assertThat(outcome.err()).contains("kafka.address").hasLineCount(1);
+    }
+}
