@@ -45,6 +45,7 @@ import picocli.CommandLine.Spec;
             // The emulator
             SimulateCommand.class,
             EmulateCommand.class,
+            CompletionCommand.class,
         })
 final class RootCommand implements Callable<Integer> {
     @Spec
