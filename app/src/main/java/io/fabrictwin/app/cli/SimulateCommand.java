@@ -62,7 +62,8 @@ final class SimulateCommand implements Callable<Integer> {
         }
         SimulationFiles files = recording == null ? null : new SimulationFiles(recording);
         Simulation simulation = Simulation.of(scenario, mode);
-        announceCost(simulation.expectedCpuTime());
+        announceCost(
+                simulation.expectedCpuTime().plus(files == null ? Duration.ZERO : simulation.expectedRecordingTime()));
         Outcome outcome;
         try (Progress progress = new Progress(output.err(), "Simulating")) {
             outcome = files == null ? simulation.run(progress::update) : files.write(simulation, progress::update);

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 /**
  * What really happened in a trial, and what the baselines make of it.
  *
+ * @param portP99Ns by {@code device|port}: the median of the p99s of its windows
  * @param voqs by {@code ingress device|VOQ name}
  * @param mostVoqsAtAPort the fan-in that VOQ counters reveal
  */
@@ -24,6 +25,7 @@ record Answers(
         double md1Ns,
         double summedWatermarksNs,
         int mostVoqsAtAPort,
+        Map<String, Double> portP99Ns,
         Map<String, Queue> voqs,
         List<Work> jobs) {
 
@@ -52,12 +54,20 @@ record Answers(
             voqs.put(name, new Queue(mean(own, voq -> (double) voq.peakBytes()), mean(own, voq -> voq.creditBps())));
             fanIn.merge(own.get(0).name(), 1, Integer::sum);
         });
+        Map<String, Double> ports = new TreeMap<>();
+        windows.stream()
+                .flatMap(window -> window.ports().stream())
+                .collect(Collectors.groupingBy(port -> port.device() + '|' + port.port()))
+                .forEach((name, own) -> ports.put(
+                        name,
+                        Figures.of(own, port -> (double) port.latency().p99Ns()).median()));
         return new Answers(
                 outcome.latency().p99Ns(),
                 idleNs,
                 idleNs + Baselines.md1WaitNs(scenario, windows),
                 idleNs + Baselines.summedWatermarksWaitNs(scenario, windows),
                 Collections.max(fanIn.values()),
+                ports,
                 voqs,
                 outcome.jobs().stream().map(Work::of).toList());
     }

@@ -5,6 +5,7 @@ import io.fabrictwin.schemas.recording.RecordingReader;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Forecast;
+import io.fabrictwin.schemas.wire.results.PortWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.schemas.wire.results.VoqWindow;
 import io.fabrictwin.twin.RunTotals;
@@ -22,6 +23,7 @@ import java.util.function.ToDoubleFunction;
 final class Replayed {
     private final RunTotals totals = new RunTotals();
     private final Map<String, List<VoqWindow>> voqs = new HashMap<>();
+    private final Map<String, Figures> portP99Ns = new HashMap<>();
     private final List<Forecast> scoredForecasts = new ArrayList<>();
 
     private Replayed() {}
@@ -65,8 +67,25 @@ final class Replayed {
         return anyValue ? errors.median() : Double.NaN;
     }
 
+    /** The median over the ports of the error in a typical window's p99; infinite for a port that has no value. */
+    double portError(Answers answers) {
+        Figures errors = new Figures();
+        answers.portP99Ns().forEach((port, truth) -> {
+            Figures said = portP99Ns.get(port);
+            errors.add(said == null ? Double.POSITIVE_INFINITY : Math.abs(said.median() / truth - 1));
+        });
+        return errors.median();
+    }
+
     private void take(Results results) {
         totals.accept(results);
+        for (PortWindow port : results.getPortsList()) {
+            if (port.getP99Ns().hasValue()) {
+                portP99Ns
+                        .computeIfAbsent(port.getDevice() + '|' + port.getPort(), unused -> new Figures())
+                        .add(port.getP99Ns().getValue());
+            }
+        }
         for (VoqWindow voq : results.getVoqsList()) {
             VoqName name = new VoqName(voq.getEgressDevice(), voq.getEgressPort(), voq.getTrafficClass());
             voqs.computeIfAbsent(voq.getIngressDevice() + '|' + name, unused -> new ArrayList<>())

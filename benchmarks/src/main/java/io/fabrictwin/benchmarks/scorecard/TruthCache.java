@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
  * the engine behaves on a sample, and appear whole, so that processes can share a folder.
  */
 final class TruthCache {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static final String SAMPLE = """

@@ -2,6 +2,7 @@ package io.fabrictwin.emulator.cells;
 
 import io.fabrictwin.emulator.scenario.Background;
 import io.fabrictwin.emulator.scenario.Exchange;
+import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Hardware;
 import io.fabrictwin.emulator.scenario.Job;
 import io.fabrictwin.emulator.scenario.Scenario;
@@ -23,6 +24,7 @@ record Demand(double bytes, double packets, double idealNs, long hopelessAfterNs
     private static final int MAX_FLOWS = 10_000_000;
     private static final long LONGEST_NS = Duration.ofDays(30).toNanos();
     private static final double HOPELESS_SLOWDOWN = 1000;
+    private static final double PACKETS_PER_FAULT_EVENT = 20;
 
     /** Throws {@link BadInputException} where the scenario has no end, or is too large. */
     static Demand of(Scenario scenario) {
@@ -53,6 +55,7 @@ record Demand(double bytes, double packets, double idealNs, long hopelessAfterNs
             packets += extra
                     / Math.min(background.messageBytes(), scenario.hardware().packetBytes());
         }
+        packets += PACKETS_PER_FAULT_EVENT * faultEvents(scenario, idealNs);
         long settledNs = scenario.faults().stream()
                 .mapToLong(fault -> fault.endNs() == Scenario.NEVER ? fault.atNs() : fault.endNs())
                 .max()
@@ -90,6 +93,20 @@ record Demand(double bytes, double packets, double idealNs, long hopelessAfterNs
         }
         double iterations = Math.min((double) job.iterations(), Math.max(0, stopNs - job.startNs()) / iterationNs);
         return new Demand(bytes * iterations, packets * iterations, job.startNs() + iterations * iterationNs, 0);
+    }
+
+    /** Flaps and error polls cost time even on an idle fabric. */
+    private static double faultEvents(Scenario scenario, double untilNs) {
+        double events = 0;
+        for (Fault fault : scenario.faults()) {
+            double lastsNs = Math.max(0, Math.min((double) fault.endNs(), untilNs) - fault.atNs());
+            if (fault.type() == Fault.Type.FLAP) {
+                events += 2 * lastsNs / fault.periodNs();
+            } else if (fault.type() == Fault.Type.DECAY) {
+                events += lastsNs / scenario.hardware().isolationPollNs();
+            }
+        }
+        return events;
     }
 
     private static void requireFewFlows(String what, long ports) {

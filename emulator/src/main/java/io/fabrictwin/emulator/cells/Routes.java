@@ -26,6 +26,8 @@ final class Routes {
     /** Destinations with the same channels share one spray, and so one turn-taking. */
     private final Map<IntBuffer, Spray> shared = new HashMap<>();
 
+    private boolean remembers;
+
     Routes(Mesh mesh, Topology topology, SplittableRandom random) {
         this.mesh = mesh;
         this.topology = topology;
@@ -38,6 +40,7 @@ final class Routes {
     Spray toward(int node, int leaf) {
         Spray spray = sprays[node][leaf];
         if (spray == null) {
+            remembers = true;
             spray = find(node, leaf);
             sprays[node][leaf] = spray;
         }
@@ -65,6 +68,10 @@ final class Routes {
 
     /** Call when a channel's use has changed. */
     void forget() {
+        if (!remembers) {
+            return;
+        }
+        remembers = false;
         Arrays.stream(sprays).forEach(row -> Arrays.fill(row, null));
         Arrays.fill(reachBps, new double[0]);
     }

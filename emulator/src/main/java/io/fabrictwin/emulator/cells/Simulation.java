@@ -22,6 +22,7 @@ public final class Simulation {
 
     private static final double CELLS_PER_SECOND = 15e6;
     private static final double PACKETS_PER_SECOND = 3e6;
+    private static final double ROWS_PER_SECOND = 300e3;
 
     private final Scenario scenario;
     private final Detail detail;
@@ -47,6 +48,13 @@ public final class Simulation {
         double units = Math.max(demand.packets(), scheduled ? demand.bytes() / hardware.creditBytes() : 0);
         double cells = scheduled && detail == Detail.CELL ? demand.bytes() / hardware.cellBytes() : 0;
         return Duration.ofSeconds((long) Math.max(units / PACKETS_PER_SECOND, cells / CELLS_PER_SECOND));
+    }
+
+    /** Roughly what sampling every port and link adds to that. */
+    public Duration expectedRecordingTime() {
+        Topology topology = scenario.topology();
+        double samples = 2 + demand.idealNs() / scenario.telemetry().periodNs();
+        return Duration.ofSeconds((long) (samples * (topology.ports() + topology.ends()) / ROWS_PER_SECOND));
     }
 
     /** What an operator would know of this fabric, for the twin. */

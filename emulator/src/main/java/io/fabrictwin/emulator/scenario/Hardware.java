@@ -34,6 +34,8 @@ public record Hardware(
         double isolationErrorRate,
         long isolationPollNs) {
 
+    private static final long SHORTEST_WATCHDOG_NS = 1_000_000;
+
     public static final Hardware DEFAULT = new Hardware(
             256,
             4096,
@@ -78,6 +80,9 @@ public record Hardware(
                 Units.positiveNanos(yaml, "isolation-poll", DEFAULT.isolationPollNs));
         if (Math.min(hardware.pauseThresholdBytes, hardware.bufferBytes) < 2L * hardware.packetBytes) {
             throw yaml.error("pause-threshold-bytes and buffer-bytes must each hold two packets");
+        }
+        if (hardware.watchdogNs < SHORTEST_WATCHDOG_NS) {
+            throw yaml.error("credit-watchdog", "must be 1ms or more");
         }
         if (hardware.remoteDetectionNs < hardware.localDetectionNs) {
             throw yaml.error("remote-detection cannot be shorter than local-detection");
