@@ -4,7 +4,6 @@ gnmi:
   detect: '(?i)^arista'
   await-names: true
   notes:
-    - EOS gives no speed for SerDes links. Set link-speed on the target, so that capacity can be told in bit/s.
     - The LANZ model states no unit for queue-length. It is taken to be bytes.
   subscribe:
     - path: /interfaces/interface/state

@@ -7,7 +7,6 @@ gnmi:
   await-names: true
   notes:
     - IOS XR names a VOQ's egress port by its interface handle alone, so VOQs are not joined to ports.
-    - Its fabric links have no speed of a stated unit. Set link-speed on the target.
   subscribe:
     - path: openconfig:/interfaces/interface/state
     - path: openconfig:/interfaces/interface/ethernet/state

@@ -4,8 +4,6 @@ gnmi:
   encoding: json_ietf
   namespaces: asic
   await-names: true
-  notes:
-    - SONiC gives no speed for fabric links. Set link-speed on the target, so that capacity can be told in bit/s.
   subscribe:
     - {target: CONFIG_DB, path: /DEVICE_METADATA/localhost, mode: get}
     - {target: COUNTERS_DB, path: /COUNTERS_PORT_NAME_MAP, mode: get}

@@ -1,5 +1,6 @@
 package io.fabrictwin.collectors.gnmi;
 
+import io.fabrictwin.collectors.session.Feature;
 import io.fabrictwin.collectors.session.Feed;
 import io.fabrictwin.collectors.session.ProbeResult;
 import io.fabrictwin.collectors.session.Tally;
@@ -60,6 +61,9 @@ final class GnmiProbe implements Feed {
             }
             notes.addAll(visit.refusals());
             notes.addAll(visit.plan.profile().notes());
+            if (Feature.CAPACITY.missingFrom(frames).equals(List.of("link speed_bps"))) {
+                notes.add("The box gives no speed for its fabric links. Set link-speed on its target.");
+            }
             return new ProbeResult(
                     source.protocol(), identity(visit), visit.plan.profile().name(), frames, tally, notes);
         }

@@ -24,7 +24,7 @@ final class Intake implements AutoCloseable {
     private final long intervalNs;
     private final long quietNs;
     private final long longestQuietNs;
-    private final boolean restates;
+    private final List<Request> ofChangesOnly;
     private long messages;
     private long messagesAtLastLook;
 
@@ -53,7 +53,7 @@ final class Intake implements AutoCloseable {
                 .mapToLong(request -> plan.longestQuiet(request).toNanos())
                 .max()
                 .orElse(intervalNs);
-        restates = requests.stream().anyMatch(plan::sendsOnlyChanges);
+        ofChangesOnly = requests.stream().filter(plan::sendsOnlyChanges).toList();
         holdUntilNs = plan.profile().awaitsNames() ? Long.MAX_VALUE : 0;
     }
 
@@ -126,12 +126,12 @@ final class Intake implements AutoCloseable {
 
     private void send(long sampleNs) {
         long almostAnIntervalNs = intervalNs - intervalNs / 4;
-        if (restates && sampleNs - restatedNs >= almostAnIntervalNs) {
+        if (sampleNs - restatedNs >= almostAnIntervalNs) {
             restatedNs = sampleNs;
-            mapper.restate(
-                    sampleNs - 2 * longestQuietNs - intervalNs,
-                    sampleNs - almostAnIntervalNs,
-                    plan.options().suppressRedundant());
+            for (Request request : ofChangesOnly) {
+                long lapseNs = 2 * plan.longestQuiet(request).toNanos();
+                mapper.restate(request, sampleNs - lapseNs, sampleNs - almostAnIntervalNs);
+            }
         }
         mapper.flush();
         long newestNs = mapper.takeNewestTimeNs();

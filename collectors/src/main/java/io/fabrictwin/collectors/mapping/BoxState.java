@@ -2,8 +2,14 @@ package io.fabrictwin.collectors.mapping;
 
 import io.fabrictwin.collectors.session.Tally;
 import io.fabrictwin.schemas.telemetry.Frame;
+import io.fabrictwin.schemas.wire.gnmi.PathElem;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -133,10 +139,20 @@ final class BoxState {
     }
 
     /** Writes again the values that last arrived in a range of time, which the box leaves out while they stand. */
-    void restate(long fromNs, long toNs, boolean countersToo) {
-        for (Entry entry : tree.entries()) {
-            writer.restate(entry, countersToo, leaf -> leaf.arrivalNs >= fromNs && leaf.arrivalNs <= toNs);
+    void restate(List<PathElem> path, long fromNs, long toNs) {
+        Set<Node> standing = new LinkedHashSet<>();
+        Deque<Node> unvisited = new ArrayDeque<>();
+        tree.roots().forEach(root -> unvisited.addAll(tree.select(root, path)));
+        for (Node node = unvisited.poll(); node != null; node = unvisited.poll()) {
+            unvisited.addAll(node.children.values());
+            if (node.arrivalNs >= fromNs && node.arrivalNs <= toNs) {
+                standing.add(node);
+            }
         }
+        standing.stream()
+                .flatMap(leaf -> Arrays.stream(leaf.readers))
+                .distinct()
+                .forEach(entry -> writer.restate(entry, standing::contains));
     }
 
     void endGrace() {

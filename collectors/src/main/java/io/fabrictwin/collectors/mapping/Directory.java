@@ -31,7 +31,7 @@ public final class Directory {
 
         void addChip(String chip) {
             synchronized (Directory.this) {
-                if (!chip.isEmpty() && chips.size() < MAX_NAMES && chips.add(chip)) {
+                if (!chip.isEmpty() && !chip.contains("|") && chips.size() < MAX_NAMES && chips.add(chip)) {
                     addAlias(chip, chip);
                     version.incrementAndGet();
                 }

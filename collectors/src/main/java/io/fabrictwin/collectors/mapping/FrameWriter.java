@@ -76,15 +76,15 @@ final class FrameWriter {
         }
     }
 
-    /** Writes again, with their old times, the values of an entry that the test takes. */
-    void restate(Entry entry, boolean countersToo, Predicate<Node> test) {
+    /** Writes again, with their old times, the values of an entry that the test takes. A peak is of its own sample alone. */
+    void restate(Entry entry, Predicate<Node> test) {
         Subjects.Subject subject = entry.subject;
         if (subject == null || entry.rule.refreshNs() > 0) {
             return;
         }
         FrameBuilder builder = builderOf(subject);
         for (Output output : entry.rule.outputs()) {
-            if ((countersToo || output.metric.type() == Metric.Type.FLAG)
+            if (output.metric != Metric.PEAK_BYTES
                     && Arrays.stream(output.leaves)
                             .mapToObj(index -> entry.leaves[index])
                             .flatMap(Arrays::stream)

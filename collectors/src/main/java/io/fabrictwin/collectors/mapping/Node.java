@@ -31,6 +31,9 @@ final class Node {
     /** The entries that this is a leaf of. */
     Entry[] readers = Entry.NONE;
 
+    /** Whether its name is a key in all but form, as the rows of SONiC's tables are. */
+    boolean isNamedFreely;
+
     boolean removed;
 
     /** The value, where it is not an unsigned {@link #number}. */
@@ -67,6 +70,6 @@ final class Node {
     }
 
     String pathWithoutKeys() {
-        return parent == null ? "" : parent.pathWithoutKeys() + "/" + name;
+        return parent == null ? "" : parent.pathWithoutKeys() + "/" + (isNamedFreely ? Step.ANY : name);
     }
 }

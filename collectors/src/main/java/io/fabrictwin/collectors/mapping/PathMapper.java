@@ -74,12 +74,12 @@ public final class PathMapper {
     }
 
     /**
-     * Adds to the next frames, with their old times, the values that last arrived within a range of time. A box that
-     * sends only changes means by its silence that they still stand. Flags are restated, and counters if asked.
+     * Adds to the next frames, with their old times, the values under a path that last arrived within a range of time. A box that
+     * sends only changes means by its silence that they still stand.
      */
-    public void restate(long fromNs, long toNs, boolean countersToo) {
+    public void restate(Request request, long fromNs, long toNs) {
         state.writeQueued();
-        state.restate(fromNs, toNs, countersToo);
+        state.restate(request.path().getElemList(), fromNs, toNs);
     }
 
     /** Reports as gone whatever has not been heard of since a time, as a box need not say what it removes. */

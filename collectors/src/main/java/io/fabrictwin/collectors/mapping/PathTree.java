@@ -67,6 +67,10 @@ final class PathTree {
         return entries;
     }
 
+    Collection<Node> roots() {
+        return roots.values();
+    }
+
     Node root(String target) {
         Node root = roots.get(target);
         if (root != null || roots.size() >= MAX_ROOTS) {
@@ -187,6 +191,7 @@ final class PathTree {
                     continue;
                 }
                 fits = true;
+                node.isNamedFreely |= step.variable != null;
                 Entry entry = step.isEntry ? addEntry(match, node, variables) : match.entry();
                 if (entry != null && step.leaf != Step.NO_LEAF && entry.leaves[step.leaf].length < MAX_PARTS) {
                     entry.addLeaf(step.leaf, node);

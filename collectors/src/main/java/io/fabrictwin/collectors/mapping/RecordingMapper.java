@@ -77,18 +77,22 @@ public final class RecordingMapper {
         List<String> warnings = new ArrayList<>();
         TargetStatus.Counts counts = tally.counts();
         if (counts.unmappedValues() > 0) {
-            warnings.add(counts.unmappedValues() + " values are at paths that no profile maps"
-                    + examples(tally.unmappedExamples()));
+            warnings.add(
+                    "no profile maps " + count(counts.unmappedValues(), "value") + examples(tally.unmappedExamples()));
         }
         if (counts.badValues() > 0) {
-            warnings.add(counts.badValues() + " values could not be read" + examples(tally.badExamples()));
+            warnings.add(count(counts.badValues(), "value") + " could not be read" + examples(tally.badExamples()));
         }
         long repaired =
                 mappers.values().stream().mapToLong(PathMapper::repairedStamps).sum();
         if (repaired > 0) {
-            warnings.add(repaired + " timestamps were missing or not in nanoseconds, and were repaired");
+            warnings.add("repaired " + count(repaired, "timestamp") + ", missing or not in nanoseconds");
         }
         return warnings;
+    }
+
+    private static String count(long count, String noun) {
+        return count + " " + noun + (count == 1 ? "" : "s");
     }
 
     private static String examples(List<String> examples) {

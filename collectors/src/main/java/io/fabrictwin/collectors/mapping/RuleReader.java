@@ -140,6 +140,9 @@ final class RuleReader {
         int[] leaves = metric.type() == Metric.Type.TEXT
                 ? text.leaves()
                 : options.texts(from).stream().mapToInt(this::leaf).toArray();
+        if (isLong && metric.type() == Metric.Type.TEXT && (options.has("absent") || options.has("scale"))) {
+            throw options.error("is text, so it takes neither absent nor scale");
+        }
         if (!isLong) {
             return new Output(metric, leaves, false, text, Map.of(), null, null);
         }

@@ -40,10 +40,7 @@ class RecordingMapperTest {
         event(Map.of("name", "e1", "index", "0"), Map.of("in_octets", 7));
         event(Map.of("name", "e1", "path", "/interfaces/interface/subinterfaces"), Map.of("in_octets", 7));
         assertThat(seen.values()).isEmpty();
-        assertThat(mapper.warnings())
-                .singleElement()
-                .asString()
-                .startsWith("2 values are at paths that no profile maps");
+        assertThat(mapper.warnings()).singleElement().asString().startsWith("no profile maps 2 values");
     }
 
     @Test
