@@ -2,6 +2,7 @@ package io.fabrictwin.benchmarks;
 
 import io.fabrictwin.benchmarks.cells.CellsCommand;
 import io.fabrictwin.benchmarks.faults.FaultScorecard;
+import io.fabrictwin.benchmarks.fuzz.FuzzCommand;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
 import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
 import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
@@ -26,6 +27,9 @@ import picocli.CommandLine.ScopeType;
             // The pipeline
             CrashesCommand.class,
             GnmiCommand.class,
+
+            // The parsers
+            FuzzCommand.class,
         })
 public final class Benchmarks {
     private Benchmarks() {}

@@ -9,12 +9,15 @@ import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Tally;
 import io.fabrictwin.schemas.input.YamlFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.snmp4j.PDU;
 import org.snmp4j.smi.Counter32;
 import org.snmp4j.smi.Counter64;
@@ -250,6 +253,41 @@ class PollerTest {
 
         agent.jumps.put(new OID("1.3.6.1.4.1.9.9.813.1.2.1.3.1.3"), new OID("1.3.6.1.4.1.9.9.813.1.2.1.3.1.3"));
         assertThat(poll()).as("half a sum is no reading").doesNotContainKey("port et1 pfc_in_frames");
+    }
+
+    @Test
+    void sonicsQueueDropsAreToldFromItsOtherQueueCounters() throws IOException {
+        configure("profile: sonic");
+        agent.ports(1);
+        for (int queue = 1; queue <= 2; queue++) {
+            for (int counter = 1; counter <= 8; counter++) {
+                agent.set("1.3.6.1.4.1.9.9.580.1.5.5.1.4.1.2." + queue + "." + counter, new Counter64(1L << counter));
+            }
+        }
+
+        assertThat(poll())
+                .containsEntry("port et1 dropped_packets", "" + 2 * (32 + 128))
+                .containsEntry("port et1 dropped_bytes", "" + 2 * (64 + 256));
+    }
+
+    @Test
+    void aUsersProfileAddsColumnsAndReplacesThoseThatItInherits(@TempDir Path folder) throws IOException {
+        Path profile = Files.writeString(folder.resolve("ours.yaml"), """
+                snmp:
+                  extends: if-mib
+                  links: 'up.*'
+                  columns:
+                    - {metric: in_bytes, oid: .1.3.6.1.4.1.32473.7.1, scale: 256}
+                    - {metric: isolated, oid: 1.3.6.1.4.1.32473.7.2, true-when: [2, 3]}
+                """);
+        configure("profile: '" + profile + "'");
+        agent.port(1, "up1", 5).port(2, "et2", 6);
+        agent.set("1.3.6.1.4.1.32473.7.1.1", new Counter64(2)).set("1.3.6.1.4.1.32473.7.2.1", new Integer32(3));
+
+        assertThat(poll())
+                .containsEntry("link up1 in_bytes", "512")
+                .containsEntry("link up1 isolated", "1")
+                .containsEntry("port et2 in_bytes", "6");
     }
 
     private ScriptedAgent neighbour(String row, int subtype, String port, String system) {

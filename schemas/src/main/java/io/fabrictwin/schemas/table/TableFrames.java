@@ -11,6 +11,7 @@ import io.fabrictwin.schemas.telemetry.FrameBuilder;
 import io.fabrictwin.schemas.timeline.ImpliedTime;
 import io.fabrictwin.schemas.timeline.StampedFrames;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,10 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class TableFrames implements StampedFrames {
     private static final int MAX_GATHERED_VALUES = 1 << 18;
     private static final int MAX_EXAMPLES = 5;
-    /** A spreadsheet keeps 15 digits, so it ends every longer number with zeros. */
-    private static final long SIXTEEN_DIGITS = 1_000_000_000_000_000L;
-
-    private static final int SUSPECT_ROUND_COUNTERS = 8;
 
     private record Gathering(FrameBuilder builder, long line) {}
 
@@ -41,6 +38,8 @@ final class TableFrames implements StampedFrames {
     private final Map<String, Gathering> gathering = new LinkedHashMap<>();
     private final Queue<Gathered> ready = new ArrayDeque<>();
     private final Set<String> unknownMetrics = new TreeSet<>();
+    private final SpreadsheetRounding rounding = new SpreadsheetRounding();
+    private final RecentValues recent = new RecentValues();
 
     private @Nullable String timeText;
     private long timeNs;
@@ -48,9 +47,7 @@ final class TableFrames implements StampedFrames {
     private long line;
     private long unknownValues;
     private long missingValues;
-    private long longCounters;
-    private long fifteenDigitCounters;
-    private boolean sawManyDigits;
+    private boolean endsInDoubt;
 
     TableFrames(InputFile input, Header header) throws IOException {
         this.input = input;
@@ -61,8 +58,12 @@ final class TableFrames implements StampedFrames {
     public @Nullable Frame next() throws IOException {
         while (ready.isEmpty() && rows.next()) {
             if (rows.mayBeCut() && !isSurelyWhole()) {
-                throw rows.error("the last row has no line end, so the file may be cut short;"
-                        + " copy it again, or add a line end if it is whole");
+                endsInDoubt = true;
+                finishFrames();
+                if (!followsItsSeries()) {
+                    throw rows.error("the last row has no line end, so the file may be cut short;"
+                            + " copy it again, or add a line end if it is whole");
+                }
             }
             try {
                 takeRow();
@@ -85,6 +86,22 @@ final class TableFrames implements StampedFrames {
         Metric metric = metric(rows.cell(Rows.METRIC));
         boolean fewWords = metric != null && (metric == Metric.ROLE || metric.type() == Metric.Type.FLAG);
         return rows.endsSafely() || (fewWords && rows.endsWith(Rows.VALUE) && !Values.isMissing(rows.cell(Rows.VALUE)));
+    }
+
+    /** A number that has lost a digit is a tenth of itself, so a counter that has not fallen is most likely whole. */
+    private boolean followsItsSeries() {
+        Kind kind = Kind.byLabel(rows.cell(Rows.KIND).toLowerCase(Locale.ROOT));
+        Metric metric = metric(rows.cell(Rows.METRIC));
+        String value = rows.cell(Rows.VALUE);
+        if (kind == null || metric == null || !rows.endsWith(Rows.VALUE) || !value.matches("\\d{1,20}")) {
+            return false;
+        }
+        Long before = recent.lastValue(rows.cell(Rows.DEVICE), kind, rows.cell(Rows.NAME), metric);
+        if (before == null) {
+            return false;
+        }
+        int order = new BigInteger(value).compareTo(new BigInteger(Long.toUnsignedString(before)));
+        return order == 0 || (order > 0 && (metric.type() == Metric.Type.COUNTER || metric == Metric.UPTIME_S));
     }
 
     private void takeRow() {
@@ -127,8 +144,8 @@ final class TableFrames implements StampedFrames {
             frame.builder().put(kind, name, timeNs, metric, Values.text(metric, label("value", value)));
         } else {
             long number = Values.number(metric, value);
-            if (metric.type() == Metric.Type.COUNTER && Long.compareUnsigned(number, SIXTEEN_DIGITS) >= 0) {
-                noteLongCounter(number);
+            if (metric.type() == Metric.Type.COUNTER) {
+                rounding.note(number);
             }
             frame.builder().put(kind, name, timeNs, metric, number);
         }
@@ -137,19 +154,11 @@ final class TableFrames implements StampedFrames {
         }
     }
 
-    private void noteLongCounter(long number) {
-        long kept = number;
-        while (!sawManyDigits && Long.compareUnsigned(kept, SIXTEEN_DIGITS) >= 0) {
-            sawManyDigits = Long.remainderUnsigned(kept, 10) != 0;
-            kept = Long.divideUnsigned(kept, 10);
-        }
-        longCounters++;
-        fifteenDigitCounters += kept % 10 == 0 ? 0 : 1;
-    }
-
     private void finishFrames() {
         for (Gathering frame : gathering.values()) {
-            ready.add(new Gathered(frame.builder().build(ImpliedTime.COLLECTOR, timeNs), frame.line()));
+            Frame built = frame.builder().build(ImpliedTime.COLLECTOR, timeNs);
+            ready.add(new Gathered(built, frame.line()));
+            recent.add(built);
         }
         gathering.clear();
         gatheredValues = 0;
@@ -208,13 +217,16 @@ final class TableFrames implements StampedFrames {
         if (missingValues > 0) {
             warnings.add("rows left out for having no value: " + missingValues);
         }
+        if (endsInDoubt) {
+            warnings.add("the last row has no line end; its value looks whole, but the file may be cut short");
+        }
         if (stamps.sawNoZone()) {
             warnings.add("times without a zone were read as UTC");
         }
         if (stamps.sawNoSeconds()) {
             warnings.add("times have no seconds; if a spreadsheet dropped them, rates are wrong");
         }
-        if (longCounters >= SUSPECT_ROUND_COUNTERS && !sawManyDigits && 2 * fifteenDigitCounters > longCounters) {
+        if (rounding.isLikely()) {
             warnings.add("long counters stop at 15 digits, as a spreadsheet rounds them; their rates are rough");
         }
         return warnings.stream().map(warning -> name() + ": " + warning).toList();

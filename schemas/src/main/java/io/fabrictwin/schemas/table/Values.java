@@ -66,9 +66,14 @@ final class Values {
             return word.equals("up") ? 1 : 0;
         }
         return switch (word) {
-            case "1", "1.0", "1,0", "1.00", "1,00", "true", "yes" -> 1;
-            case "0", "0.0", "0,0", "0.00", "0,00", "false", "no" -> 0;
-            default -> throw bad(metric, text, "is neither 1 nor 0");
+            case "1", "true", "yes" -> 1;
+            case "0", "false", "no" -> 0;
+            default -> {
+                if (!word.matches("[01]([.,]0+)?(e\\+?0+)?")) {
+                    throw bad(metric, text, "is neither 1 nor 0");
+                }
+                yield word.charAt(0) - '0';
+            }
         };
     }
 

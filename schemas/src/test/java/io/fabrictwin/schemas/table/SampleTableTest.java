@@ -51,7 +51,7 @@ class SampleTableTest {
                 TABLE.replace("up,1", "up,true").replace("role,leaf", "role,Leaf"),
                 TABLE.replaceAll("(?m)^([^,]*),(.*)$", "$2,note,$1"),
                 TABLE.replaceAll("([^,\n]*)([,\n])", "\"$1\"$2").strip(),
-                TABLE.replace("400000000000", "4E+11"),
+                TABLE.replace("400000000000", "4E+11").replace("up,1", "up,1.00E+00"),
                 TABLE.replace("400000000000", "\"400,000,000,000.00\""));
     }
 
@@ -152,6 +152,16 @@ class SampleTableTest {
                         .hasMessageStartingWith("t.csv:");
             }
         }
+    }
+
+    @Test
+    void aLastCounterWithNoLineEndIsTakenWithAWarningOnlyWhereItHasNotFallen() throws IOException {
+        String table = HEADER + "10,a,port,p,in_bytes,5000\n20,a,port,p,in_bytes,6000";
+
+        assertThat(convert(table)).endsWith(",6000\n");
+        assertThat(warnings).singleElement().asString().contains("may be cut short");
+        assertThatThrownBy(() -> convert(table.replace("6000", "600")))
+                .hasMessageContainingAll("t.csv:3:", "cut short");
     }
 
     @Test
