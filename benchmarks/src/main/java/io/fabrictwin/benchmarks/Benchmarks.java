@@ -4,7 +4,9 @@ import io.fabrictwin.benchmarks.cells.CellsCommand;
 import io.fabrictwin.benchmarks.faults.FaultScorecard;
 import io.fabrictwin.benchmarks.fuzz.FuzzCommand;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
+import io.fabrictwin.benchmarks.pipeline.DiskCommand;
 import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
+import io.fabrictwin.benchmarks.pipeline.PanelsCommand;
 import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +25,10 @@ import picocli.CommandLine.ScopeType;
 
             // The emulator
             CellsCommand.class,
+
+            // The store
+            DiskCommand.class,
+            PanelsCommand.class,
 
             // The pipeline
             CrashesCommand.class,

@@ -3,6 +3,7 @@ package io.fabrictwin.benchmarks.grafana;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabrictwin.analytics.store.StoreSettings;
+import io.fabrictwin.app.storage.DataDirectory;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -29,9 +30,15 @@ public final class Viewer {
         this.reader = reader;
     }
 
+    /** With the rights to change an embedded store, for setting it up. */
+    public static Viewer asWriter(StoreSettings reader, DataDirectory directory) {
+        return new Viewer(new StoreSettings(
+                reader.url(), reader.database(), "writer", directory.secret("clickhouse-writer"), reader.tls()));
+    }
+
     public Answer ask(String sql) throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(reader.url()
-                        .resolve("/?default_format=JSON&max_execution_time=60&database=" + reader.database()))
+                        .resolve("/?default_format=JSON&max_execution_time=240&database=" + reader.database()))
                 .header("X-ClickHouse-User", reader.username())
                 .header("X-ClickHouse-Key", reader.password().reveal())
                 .POST(HttpRequest.BodyPublishers.ofString(sql))
@@ -39,6 +46,9 @@ public final class Viewer {
         HttpResponse<String> response = http.send(request, HttpResponse.BodyHandlers.ofString());
         if (response.statusCode() != 200) {
             throw new IOException(response.body().replaceAll("\\s+", " ").replaceAll(".*\"exception\":", ""));
+        }
+        if (response.body().isEmpty()) {
+            return new Answer(Map.of(), List.of());
         }
         JsonNode document = json.readTree(response.body());
         Map<String, String> types = new LinkedHashMap<>();

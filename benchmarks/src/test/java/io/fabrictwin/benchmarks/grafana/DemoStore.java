@@ -1,7 +1,5 @@
 package io.fabrictwin.benchmarks.grafana;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.fabrictwin.analytics.store.BatchWriter;
 import io.fabrictwin.analytics.store.StoreSettings;
 import io.fabrictwin.analytics.store.TimeRange;
@@ -17,9 +15,6 @@ import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.twin.Twin;
 import java.io.IOException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -92,18 +87,7 @@ final class DemoStore implements AutoCloseable {
 
     /** Empties a table, as its retention would. */
     void expire(String table) throws IOException, InterruptedException {
-        StoreSettings reader = reader();
-        HttpRequest request = HttpRequest.newBuilder(reader.url().resolve("/?database=" + reader.database()))
-                .header("X-ClickHouse-User", "writer")
-                .header(
-                        "X-ClickHouse-Key",
-                        directory.secret("clickhouse-writer").reveal())
-                .POST(HttpRequest.BodyPublishers.ofString("TRUNCATE TABLE " + table))
-                .build();
-        assertThat(HttpClient.newHttpClient()
-                        .send(request, HttpResponse.BodyHandlers.ofString())
-                        .body())
-                .isEmpty();
+        Viewer.asWriter(reader(), directory).ask("TRUNCATE TABLE " + table);
     }
 
     @Override

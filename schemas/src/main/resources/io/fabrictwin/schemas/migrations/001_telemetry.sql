@@ -7,6 +7,7 @@
 
 -- Readings have a column for each metric of their kind. Bit i of `present` is set where the row holds the metric whose
 -- id is i; the others read as 0. A row with no bit set says that the device deleted the name.
+-- Each name's rows of one hour lie together, so a counter is stored as its steps. T64 strips their leading zeros.
 CREATE TABLE IF NOT EXISTS device_readings_data (
     fabric LowCardinality(String), run LowCardinality(String),
     collector LowCardinality(String), device LowCardinality(String), name LowCardinality(String) CODEC(ZSTD),
@@ -19,8 +20,8 @@ CREATE TABLE IF NOT EXISTS device_readings_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
-PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, name)
-ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, name, present, collector, arrival, device_time)
+PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
+ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
 
@@ -34,8 +35,8 @@ CREATE TABLE IF NOT EXISTS port_readings_data (
     present UInt64 CODEC(ZSTD),
     up UInt64 CODEC(ZSTD),
     speed_bps UInt64 CODEC(ZSTD),
-    in_bytes UInt64 CODEC(Delta, ZSTD),
-    out_bytes UInt64 CODEC(Delta, ZSTD),
+    in_bytes UInt64 CODEC(Delta, T64, ZSTD),
+    out_bytes UInt64 CODEC(Delta, T64, ZSTD),
     pfc_in_frames UInt64 CODEC(Delta, ZSTD),
     pfc_out_frames UInt64 CODEC(Delta, ZSTD),
     flaps UInt64 CODEC(Delta, ZSTD),
@@ -47,8 +48,8 @@ CREATE TABLE IF NOT EXISTS port_readings_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
-PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, name)
-ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, name, present, collector, arrival, device_time)
+PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
+ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
 
@@ -64,10 +65,10 @@ CREATE TABLE IF NOT EXISTS link_readings_data (
     up UInt64 CODEC(ZSTD),
     isolated UInt64 CODEC(ZSTD),
     speed_bps UInt64 CODEC(ZSTD),
-    in_bytes UInt64 CODEC(Delta, ZSTD),
-    out_bytes UInt64 CODEC(Delta, ZSTD),
-    in_cells UInt64 CODEC(Delta, ZSTD),
-    out_cells UInt64 CODEC(Delta, ZSTD),
+    in_bytes UInt64 CODEC(Delta, T64, ZSTD),
+    out_bytes UInt64 CODEC(Delta, T64, ZSTD),
+    in_cells UInt64 CODEC(Delta, T64, ZSTD),
+    out_cells UInt64 CODEC(Delta, T64, ZSTD),
     flaps UInt64 CODEC(Delta, ZSTD),
     crc_errors UInt64 CODEC(Delta, ZSTD),
     fec_corrected UInt64 CODEC(Delta, ZSTD),
@@ -75,8 +76,8 @@ CREATE TABLE IF NOT EXISTS link_readings_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
-PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, name)
-ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, name, present, collector, arrival, device_time)
+PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
+ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
 
@@ -88,17 +89,17 @@ CREATE TABLE IF NOT EXISTS voq_readings_data (
     arrival DateTime64(9, 'UTC') CODEC(Delta, ZSTD),
     device_time DateTime64(9, 'UTC') CODEC(Delta, ZSTD),
     present UInt64 CODEC(ZSTD),
-    depth_bytes UInt64 CODEC(ZSTD),
-    peak_bytes UInt64 CODEC(ZSTD),
-    out_bytes UInt64 CODEC(Delta, ZSTD),
+    depth_bytes UInt64 CODEC(T64, ZSTD),
+    peak_bytes UInt64 CODEC(T64, ZSTD),
+    out_bytes UInt64 CODEC(Delta, T64, ZSTD),
     dropped_bytes UInt64 CODEC(Delta, ZSTD),
     watchdog_deletes UInt64 CODEC(Delta, ZSTD),
-    credit_bytes UInt64 CODEC(Delta, ZSTD),
+    credit_bytes UInt64 CODEC(Delta, T64, ZSTD),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
-PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, name)
-ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, name, present, collector, arrival, device_time)
+PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
+ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
 
