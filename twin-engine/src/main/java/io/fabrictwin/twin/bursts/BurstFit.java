@@ -14,7 +14,7 @@ public final class BurstFit {
     /** The share of bytes that come outside the bursts and meet no queue, and how likely each share is. */
     private static final double[] CALM = {0, 0.3, 0.6, 0.85};
 
-    private static final double[] CALM_PRIOR = {0.85, 0.07, 0.05, 0.03};
+    private static final double[] CALM_PRIOR = {0.92, 0.04, 0.025, 0.015};
 
     /** The variance of a burst's position in a window that ends at random, three times over for a difference of two. */
     private static final double STEP_VARIANCE = 0.5;
@@ -80,6 +80,15 @@ public final class BurstFit {
         return WaitBand.across(draws.stream().map(Draw::waits).toList());
     }
 
+    /** How many times over a VOQ would have filled, had it not paused its senders: the median, the least and the most. */
+    public double[] refills() {
+        double[] refills = draws.stream()
+                .mapToDouble(draw -> Math.max(1, 1 / draw.pattern().pauseAt()))
+                .sorted()
+                .toArray();
+        return new double[] {refills[refills.length / 2], refills[0], refills[refills.length - 1]};
+    }
+
     private static double bursts(double doublings) {
         return Math.exp(Math.max(0, doublings) * Math.log(2));
     }
@@ -90,14 +99,17 @@ public final class BurstFit {
         double prior = pattern.span() * load > 1.3 ? 0.02 : 1;
         if (feeders > 0) {
             boolean onePieceEach = pattern.pieces() < 1.5 * feeders && feeders < 1.5 * pattern.pieces();
-            return prior * (onePieceEach && !pattern.interleaved() ? 1 : 0.1);
+            return prior * (onePieceEach && !pattern.interleaved() && !pattern.inTurn() ? 1 : 0.1);
         }
         // A sender with many destinations reaches each at some point of its own burst, which it sends back to back.
-        double stretch = pattern.span() / senderBusy;
-        if (pattern.interleaved() || stretch > 1.3) {
+        double stretch = (pattern.inTurn() ? 1 : pattern.span()) / senderBusy;
+        if (pattern.interleaved()) {
+            return 3 * prior;
+        }
+        if (stretch > 1.3) {
             return prior;
         }
-        return prior * (stretch < 0.75 ? 0.3 : 3);
+        return prior * (stretch < 0.75 ? 0.3 : pattern.inTurn() ? 1.5 : 3);
     }
 
     private static double likelihood(

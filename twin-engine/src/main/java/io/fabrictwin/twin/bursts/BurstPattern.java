@@ -9,20 +9,21 @@ import java.util.List;
  *
  * @param pieces how many messages each VOQ receives in a burst
  * @param span the time over which the messages start, at random
+ * @param inTurn whether each message has a slot of its own, VOQ after VOQ, which the span only delays
  * @param pace the rate at which a message arrives; 1 is line rate, and less is a sender that interleaves its messages
  * @param pieceSpread the standard deviation of the log of a message's size
  * @param burstSpread the same of a whole burst's size
  * @param pauseAt the share of its natural peak at which a VOQ pauses its senders; infinite where it never does
  */
 public record BurstPattern(
-        int pieces, double span, double pace, double pieceSpread, double burstSpread, double pauseAt) {
+        int pieces, double span, boolean inTurn, double pace, double pieceSpread, double burstSpread, double pauseAt) {
 
     private static final int CANDIDATES = 320;
-    private static final int MOST_PIECES = 128;
+    private static final int MOST_PIECES = 96;
     private static final int[] PIECES = {1, 1, 1, 1, 2, 4, 4, 8};
     private static final int[] COLLECTIVE_PIECES = {1, 2, 4, 4, 8, 16};
 
-    /** The prior: an even cover of tight, staggered, back-to-back, scattered and interleaved senders. */
+    /** The prior: an even cover of tight, staggered, back-to-back, scattered, interleaved and rotating senders. */
     static List<BurstPattern> candidates(int queues, boolean paused) {
         List<BurstPattern> patterns = new ArrayList<>();
         for (int i = 1; i <= CANDIDATES; i++) {
@@ -42,24 +43,29 @@ public record BurstPattern(
         int pieces = PIECES[(int) (count * PIECES.length)];
         double pace = 1;
         double span;
-        if (family < 0.2) {
-            span = logBetween(0.003, 0.1, family / 0.2);
-        } else if (family < 0.6) {
-            span = logBetween(0.1, 2, (family - 0.2) / 0.4);
-        } else if (family < 0.8) {
-            span = logBetween(0.85, 1.15, (family - 0.6) / 0.2);
+        boolean inTurn = family >= 0.86;
+        if (family < 0.16) {
+            span = logBetween(0.003, 0.1, family / 0.16);
+        } else if (family < 0.5) {
+            span = logBetween(0.1, 2, (family - 0.16) / 0.34);
+        } else if (family < 0.68) {
+            span = logBetween(0.85, 1.15, (family - 0.5) / 0.18);
             pieces = COLLECTIVE_PIECES[(int) (count * COLLECTIVE_PIECES.length)];
-        } else if (family < 0.92) {
-            span = logBetween(2, 12, (family - 0.8) / 0.12);
-        } else {
+        } else if (family < 0.78) {
+            span = logBetween(2, 12, (family - 0.68) / 0.1);
+        } else if (!inTurn) {
             span = logBetween(0.003, 0.3, count);
             pieces = 1;
-            pace = Math.min(1, (1 + logBetween(0.02, 2, (family - 0.92) / 0.08)) / queues);
+            pace = Math.min(1, (1 + logBetween(0.01, 2, (family - 0.78) / 0.08)) / queues);
+        } else {
+            span = logBetween(0.02, 0.8, (family - 0.86) / 0.14);
+            pieces = COLLECTIVE_PIECES[(int) (count * COLLECTIVE_PIECES.length)];
         }
         double pause = halton(index, 11);
         return new BurstPattern(
                 Math.max(1, Math.min(pieces, MOST_PIECES / queues)),
                 span,
+                inTurn,
                 pace,
                 spread(halton(index, 5), 0.6),
                 spread(halton(index, 7), 0.7),

@@ -56,9 +56,9 @@ final class FluidPort {
     private void drawMessages() {
         int messages = edges.length / 2;
         for (int message = 0; message < messages; message++) {
-            double start = pattern.span() * random.nextDouble();
+            double start = pattern.span() * random.nextDouble() + (pattern.inTurn() ? (double) message / messages : 0);
             double length = logNormal(pattern.pieceSpread()) / messages / pattern.pace();
-            long queue = message % queues;
+            long queue = message / pattern.pieces();
             edges[2 * message] = (long) (start * 0x1p36) << 12 | queue << 1 | 1;
             edges[2 * message + 1] = (1 + (long) ((start + length) * 0x1p36)) << 12 | queue << 1;
         }

@@ -7,7 +7,7 @@ import java.util.SplittableRandom;
 
 /** A pattern after many of its bursts were played through a port: its footprint at 1, 2, 4 and more bursts a window. */
 final class PlayedPattern {
-    private static final int BURSTS = 96;
+    private static final int BURSTS = 64;
     private static final int PLAYED_DOUBLINGS = 6;
     private static final int DOUBLINGS = 18;
 

@@ -11,6 +11,7 @@ public final class PathDelay {
     private static final double USUAL_BASE_ERROR = 3;
     private static final double CELL_BITS = 256 * 8;
     private static final double MOST_LOAD = 0.995;
+    private static final double SATURATED_LOAD = 0.9;
 
     private final double baseNs;
     private final double baseError;
@@ -24,7 +25,8 @@ public final class PathDelay {
         Long given = settings.baseLatencyNs();
         baseNs = given == null ? USUAL_BASE_NS : given;
         baseError = given == null ? USUAL_BASE_ERROR : 1;
-        double load = Math.min(MOST_LOAD, burstLoad);
+        // Once links are saturated, credits hold the excess in the VOQs, and the links' own queues stay short.
+        double load = burstLoad > 1.003 ? SATURATED_LOAD : Math.min(MOST_LOAD, burstLoad);
         // The tail of an M/D/1 queue falls by e in about this time. Spraying in turn is smoother, so it is a ceiling.
         linkQueueNs = linkBps > 0 && load > 0 ? CELL_BITS / linkBps * 1e9 * load / (2 * (1 - load)) : 0;
     }

@@ -23,7 +23,7 @@ final class JobFinder {
     /** Ports with the same mean rate need only this correlation to be of one job. */
     private static final double LOOSELY_IN_STEP = 0.3;
 
-    private static final double SAME_RATE = 1.02;
+    private static final double SAME_RATE = 1.03;
 
     /** With no VOQ to join them, groups on different leaves are one job where their loads are this close. */
     private static final double SAME_LOAD = 1.1;
@@ -33,7 +33,7 @@ final class JobFinder {
     private final List<Group> unjoined = new ArrayList<>();
 
     /** Ports of one leaf that send in step. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    @SuppressWarnings("ArrayRecordComponent") // Two groups are equal only if they are one.
     private record Group(Port first, double bps, double[] ripple) {
         double load() {
             return bps / first.speedBps;
@@ -77,27 +77,38 @@ final class JobFinder {
         if (leaf.voqs.isEmpty()) {
             unjoined.addAll(groups);
         } else if (!groups.isEmpty()) {
-            leaf.voqs.forEach(voq -> join(voq, groups));
+            List<Group> lonely = new ArrayList<>(groups);
+            leaf.voqs.forEach(voq -> join(voq, groups, lonely));
+            // Its bytes went somewhere, even if a deep queue has blurred their ripple.
+            for (Group group : lonely) {
+                leaf.voqs.stream()
+                        .max(Comparator.comparingDouble(voq -> likeness(group, voq, voq.bps.ripple(leaf.seconds))))
+                        .ifPresent(voq -> union(group.first(), voq.to));
+            }
         }
     }
 
     /** A port is of the job that sends it most, and of any other whose ripple reaches it. */
-    private void join(Voq voq, List<Group> groups) {
+    private void join(Voq voq, List<Group> groups, List<Group> lonely) {
         double[] ripple = voq.bps.ripple(voq.from.seconds);
         Group best = groups.stream()
-                .max(Comparator.comparingDouble(group ->
-                        correlation(group.ripple(), ripple) + (sameRate(group.bps(), voq.meanBps()) ? 0.1 : 0)))
+                .max(Comparator.comparingDouble(group -> likeness(group, voq, ripple)))
                 .orElseThrow();
         double bps = voq.meanBps();
         if (!(bps > IDLE_LOAD * voq.to.speedBps)) {
             return;
         }
         boolean asLarge = dot(best.ripple(), ripple) >= 0.5 * dot(best.ripple(), best.ripple());
-        if (asLarge && correlation(best.ripple(), ripple) >= IN_STEP) {
+        if ((asLarge && correlation(best.ripple(), ripple) >= IN_STEP) || sameRate(best.bps(), bps)) {
             union(best.first(), voq.to);
+            lonely.remove(best);
         } else if (voq.to.voqs.stream().noneMatch(other -> other.meanBps() > bps)) {
             strongestSource.putIfAbsent(voq.to, best.first());
         }
+    }
+
+    private static double likeness(Group group, Voq voq, double[] ripple) {
+        return correlation(group.ripple(), ripple) + (sameRate(group.bps(), voq.meanBps()) ? 0.5 : 0);
     }
 
     private void joinByLoad() {

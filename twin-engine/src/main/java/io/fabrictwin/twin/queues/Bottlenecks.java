@@ -34,7 +34,7 @@ final class Bottlenecks {
             for (Flow flow : port.flows) {
                 double senderLoad = flow.senderLoad();
                 if (flow.bps > 0 && port.load() > 0) {
-                    boolean fansOut = flow.sender.load.feeders() == 0;
+                    boolean fansOut = !flow.voq.feed().dedicated();
                     double duty = fansOut && senderLoad > port.load() ? senderLoad : port.load();
                     flow.sender.burstBps += flow.bps / duty;
                     flow.sender.ungrantedBps += duty > 1.3 * senderLoad ? flow.bps / senderLoad - flow.bps / duty : 0;
@@ -86,7 +86,7 @@ final class Bottlenecks {
         };
         double portBps = port.speedBps * port.drainShare.forWait(side) * (1 - Math.min(0.7, taken));
         for (Flow flow : port.flows) {
-            double drainNs = flow.portBacklogBytes * 8e9 / portBps;
+            double drainNs = turnsBytes(port, flow, side) * 8e9 / portBps;
             if (flow.fabricShare[side.index()] < 1) {
                 drainNs = Math.max(drainNs, fabricDrainNs(port, flow, side));
             }
@@ -95,6 +95,19 @@ final class Bottlenecks {
                     ? 0
                     : Math.min(WaitLimit.WATCHDOG_NS, Math.max(0, drainNs - CREDIT_WAIT[side.index()] * baseNs));
         }
+    }
+
+    /** A VOQ that pauses its senders is refilled as it drains, and so takes more turns than its peak suggests. */
+    private static double turnsBytes(EgressPort port, Flow flow, Side side) {
+        double refills = port.refills[side.index()];
+        if (refills == 1) {
+            return flow.portBacklogBytes;
+        }
+        double bytes = 0;
+        for (Flow other : port.flows) {
+            bytes += Math.min(refills * other.peakBytes, flow.peakBytes);
+        }
+        return bytes;
     }
 
     private double fabricDrainNs(EgressPort port, Flow flow, Side side) {

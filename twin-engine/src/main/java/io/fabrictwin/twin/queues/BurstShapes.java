@@ -61,10 +61,12 @@ final class BurstShapes {
         }
         kinds.values().removeIf(kind -> ++kind.absentWindows > FORGET_AFTER);
         alike.forEach((likeness, members) -> {
-            WaitBand shape = BurstFit.of(likeness.shape(), learn(likeness.key(), members, baseNs))
-                    .waits();
-            WaitBand held = likeness.shape().paused() ? shape.atMost(1) : shape;
-            members.forEach(port -> port.shape = held);
+            BurstFit fit = BurstFit.of(likeness.shape(), learn(likeness.key(), members, baseNs));
+            WaitBand shape = likeness.shape().paused() ? fit.waits().atMost(1) : fit.waits();
+            for (EgressPort port : members) {
+                port.shape = shape;
+                port.refills = fit.refills();
+            }
         });
     }
 
@@ -108,8 +110,8 @@ final class BurstShapes {
             depths[i] = flow.freshDepthBytes();
             senders = 31 * senders + flow.sender.name.hashCode();
             seconds += flow.seconds > 0 ? flow.seconds : flow.sender.load.periodNs() / 1e9;
-            feeders += flow.sender.load.feeders();
-            fansOut |= flow.sender.load.feeders() == 0;
+            feeders += flow.voq.feed().ports();
+            fansOut |= !flow.voq.feed().dedicated();
         }
         return new PortSample(
                 senders,

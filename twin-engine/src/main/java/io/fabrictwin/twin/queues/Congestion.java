@@ -84,7 +84,7 @@ final class Congestion {
 
     private boolean isIncast(EgressPort port) {
         boolean deep = port.knowledge == Knowledge.LIMITS
-                ? port.meanOver(flow -> flow.sender.load.paused() > 0 ? 1 : 0) > 0.5
+                ? port.meanOver(flow -> flow.voq.feed().paused() > 0 ? 1 : 0) > 0.5
                 : isDeep(port);
         return deep && fanIn(port) >= LEAST_FAN_IN;
     }
@@ -92,7 +92,7 @@ final class Congestion {
     /** How many ports send to it at once. Each leaf that sends only during the burst has at least one. */
     private static double fanIn(EgressPort port) {
         double byLoad = 1 / port.senderBusy();
-        if (!port.hasWatermarks || port.competitors.size() < 2) {
+        if (!port.hasWatermarks || port.competitors.size() < 3 || BurstShapes.drainShare(port) < 0.99) {
             return byLoad;
         }
         // A sender's other jobs hide the incast in its mean load, but not in what it holds for this one port.
@@ -106,7 +106,7 @@ final class Congestion {
             return false;
         }
         if (port.knowledge == Knowledge.LIMITS) {
-            return flow.sender.load.paused() > 0 && flow.fabricShare[Side.LOW.index()] < 1;
+            return flow.voq.feed().paused() > 0 && flow.fabricShare[Side.LOW.index()] < 1;
         }
         double drainNs = flow.drainNs[Side.VALUE.index()];
         return drainNs > deepNs && drainNs + deepNs / DEEP_PATHS > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;

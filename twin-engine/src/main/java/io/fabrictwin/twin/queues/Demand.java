@@ -8,13 +8,12 @@ import java.util.function.ToDoubleFunction;
 
 /** What a leaf's ports ask of its fabric links during a burst, in one direction. */
 record Demand(double bps, double lowBps, double highBps) {
-    static final Demand NONE = new Demand(0, 0, 0);
 
     /** A port below this share of its speed carries only keep-alives. */
-    private static final double IDLE_LOAD = 1e-5;
+    static final double IDLE_LOAD = 1e-5;
 
     /** A port with less than this share of the busiest one's load is not taken to burst with it. */
-    static final double MINOR_LOAD = 0.05;
+    private static final double MINOR_LOAD = 0.05;
 
     /** Ports within this share of the busiest one's load are surely of its job. */
     private static final double SAME_JOB_LOAD = 0.8;
@@ -46,7 +45,7 @@ record Demand(double bps, double lowBps, double highBps) {
         return new Demand(bps * remoteShare, lowBps * remoteShare, remoteShare > 0 ? mostRemote : 0);
     }
 
-    static double busiestLoad(List<PortReading> ports, ToDoubleFunction<PortReading> rateBps) {
+    private static double busiestLoad(List<PortReading> ports, ToDoubleFunction<PortReading> rateBps) {
         double busiest = 0;
         for (PortReading port : ports) {
             double load = rateBps.applyAsDouble(port) / port.speedBps();

@@ -49,6 +49,9 @@ final class EgressPort {
     @Nullable
     WaitBand shape;
 
+    /** How many times over its VOQs would have filled, had they not paused their senders; by {@link Side}. */
+    double[] refills = {1, 1, 1};
+
     EgressPort(PortReading reading, PortMemory memory) {
         this.reading = reading;
         this.memory = memory;

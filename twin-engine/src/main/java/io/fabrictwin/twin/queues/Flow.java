@@ -55,15 +55,15 @@ final class Flow {
 
     /** The share of the time for which a port that feeds it is sending; NaN where not known. */
     double senderLoad() {
-        SenderLoad load = sender.load;
-        return load.feeders() > 0 ? bps / load.feeders() / load.portSpeedBps() : load.portLoad();
+        return voq.feed().load();
     }
 
     /** Whether it holds bytes that went nowhere for a whole sample, or was deleted for that. */
     boolean isStalled() {
         // A box that refreshes its counters slowly repeats a whole sample, and that is no stall.
-        boolean renewed =
-                sender.load.sentBps() > 0 || sender.load.paused() > 0 || voq.depthBytes() != earlierDepthBytes;
+        boolean renewed = sender.load.sentBps() > 0
+                || !sender.load.pausedPorts().isEmpty()
+                || voq.depthBytes() != earlierDepthBytes;
         boolean stuck =
                 voq.seconds() > 0 && voq.bps() == 0 && earlierDepthBytes > 0 && voq.depthBytes() >= earlierDepthBytes;
         return voq.watchdogDeletes() > 0 || (stuck && renewed);

@@ -101,7 +101,7 @@ final class Inbound {
         int uncounted = 0;
         for (Flow flow : port.flows) {
             port.bps += flow.bps;
-            port.speedBps = port.speedBps > 0 ? port.speedBps : flow.sender.load.portSpeedBps();
+            port.speedBps = port.speedBps > 0 ? port.speedBps : flow.voq.feed().portSpeedBps();
             uncounted += Double.isNaN(flow.voq.bps()) ? 1 : 0;
         }
         double restBps = port.reading.outBps() - port.bps;

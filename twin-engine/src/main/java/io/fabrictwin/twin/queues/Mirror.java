@@ -263,7 +263,9 @@ final class Mirror {
                 double idle = port.load() * (1 / BurstShapes.drainShare(port) - port.senderBusy());
                 paused += port.bps * atThreshold * Math.max(0, Math.min(1, idle));
             } else if (port.knowledge == Knowledge.LIMITS
-                    && (port.flows.isEmpty() || port.flows.stream().anyMatch(flow -> flow.sender.load.paused() != 0))) {
+                    && (port.flows.isEmpty()
+                            || port.flows.stream()
+                                    .anyMatch(flow -> flow.voq.feed().paused() != 0))) {
                 return Double.NaN;
             }
         }

@@ -73,17 +73,12 @@ final class PortAssessment {
                 && isFedByOnePort(port, flow)
                 && clearPath
                 && !port.isPausedByHost()
-                && !isPaused(flow)) {
+                && !(flow.voq.feed().paused() > 0.5)) {
             flow.peakBytes = floorBytes(port);
             port.competitors = port.flows;
             return Knowledge.CALM;
         }
         return Knowledge.LIMITS;
-    }
-
-    /** A leaf's pauses may be for another of its ports, unless it reports too few for that. */
-    private static boolean isPaused(Flow flow) {
-        return flow.sender.load.paused() >= flow.sender.load.busyPorts() && flow.sender.load.paused() > 0;
     }
 
     private Knowledge withPeaks(EgressPort port) {
@@ -111,12 +106,12 @@ final class PortAssessment {
     }
 
     private boolean pausesSender(Flow flow) {
-        SenderLoad load = flow.sender.load;
+        Feed feed = flow.voq.feed();
         double threshold = WaitLimit.heldBytes(settings, 1);
-        if (load.feeders() > 0 && Double.isFinite(threshold)) {
-            return load.paused() != 0 && flow.peakBytes > 0.8 * threshold;
+        if (feed.dedicated() && Double.isFinite(threshold)) {
+            return feed.paused() != 0 && flow.peakBytes > 0.8 * threshold;
         }
-        return load.paused() > 0;
+        return feed.paused() > 0;
     }
 
     private DrainShare drainShare(EgressPort port) {
@@ -146,7 +141,8 @@ final class PortAssessment {
     }
 
     private static boolean isFedByOnePort(EgressPort port, Flow flow) {
-        return flow.sender.load.feeders() == 1 && flow.sender.load.portSpeedBps() <= port.speedBps;
+        Feed feed = flow.voq.feed();
+        return feed.dedicated() && feed.ports() == 1 && feed.portSpeedBps() <= port.speedBps;
     }
 
     /** What arrives at line rate while a packet waits for its first credit. */
@@ -158,10 +154,12 @@ final class PortAssessment {
     private void limit(EgressPort port, boolean unseenSenders) {
         double fabricShare = downlinkShare;
         double heldPorts = 0;
+        double mostPorts = 0;
         double windowBytes = 0;
         for (Flow flow : port.flows) {
             fabricShare = Math.min(fabricShare, flow.fabricShare[Side.HIGH.index()]);
             heldPorts += feedingPorts(flow);
+            mostPorts = Math.max(mostPorts, feedingPorts(flow));
             windowBytes += flow.bps * flow.seconds / 8;
         }
         if (unseenSenders) {
@@ -172,21 +170,20 @@ final class PortAssessment {
         double share = Math.min(fabricShare, port.isPausedByHost() ? leastUnpausedShare(port) : 1);
         // A port that is nearly always busy may carry its queue from one window into the next.
         boolean empties = load < 0.9 * share && windowBytes >= 0;
-        port.limitBytes =
-                Math.min(WaitLimit.heldBytes(settings, heldPorts), empties ? windowBytes : Double.POSITIVE_INFINITY);
+        double broughtBytes = empties ? windowBytes : Double.POSITIVE_INFINITY;
+        port.limitBytes = Math.min(WaitLimit.heldBytes(settings, heldPorts), broughtBytes);
+        // The deepest VOQ gets one turn in as many as there are VOQs, if the others are refilled all the while.
+        double turnsBytes = WaitLimit.heldBytes(settings, Math.max(heldPorts, mostPorts * port.flows.size()));
         port.leastDrainBps = port.speedBps * (load > share ? Math.min(1, load) : share);
-        port.limitNs = WaitLimit.drainNs(port.limitBytes, port.leastDrainBps);
+        port.limitNs = WaitLimit.drainNs(Math.min(turnsBytes, broughtBytes), port.leastDrainBps);
     }
 
     private static double feedingPorts(Flow flow) {
-        SenderLoad load = flow.sender.load;
-        if (load.busyPorts() == 0) {
-            return Double.POSITIVE_INFINITY;
+        Feed feed = flow.voq.feed();
+        if (feed.ports() == 0) {
+            return flow.bps > 0 || flow.voq.depthBytes() > 0 ? Double.POSITIVE_INFINITY : 1;
         }
-        if (load.feeders() == 1) {
-            return 1;
-        }
-        double uneven = Math.ceil(UNEVEN_BUFFERS * flow.bps / load.portBps());
-        return load.paused() == 0 ? Math.max(1, Math.min(load.busyPorts(), uneven)) : load.busyPorts();
+        double uneven = Math.ceil(UNEVEN_BUFFERS * flow.bps / feed.portBps());
+        return !feed.dedicated() && feed.paused() == 0 ? Math.max(1, Math.min(feed.ports(), uneven)) : feed.ports();
     }
 }

@@ -47,8 +47,8 @@ public final class ReceiverQueues {
         Bottlenecks bottlenecks = new Bottlenecks(inbound, baseNs);
         bottlenecks.shareFabric();
         inbound.ports.forEach(new PortAssessment(settings, inbound, bottlenecks.downlinkShare(Side.HIGH))::assess);
-        bottlenecks.drain();
         shapes.fit(inbound.ports, baseNs);
+        bottlenecks.drain();
         LatencyWindow latency = new Mirror(settings, inbound).write(results);
         if (latency != null) {
             results.addLatencies(latency);

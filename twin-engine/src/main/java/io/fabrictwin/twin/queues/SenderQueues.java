@@ -43,7 +43,7 @@ public final class SenderQueues {
         List<PortReading> ports = IntStream.range(0, view.ports().size())
                 .mapToObj(row -> PortReading.of(view.ports(), row))
                 .toList();
-        Map<String, List<VoqReading>> voqs = activeVoqs(view);
+        Map<String, List<VoqReading>> voqs = activeVoqs(view, ports);
         SenderLoad load = load(view, ports, voqs);
         List<String> earlier = receivers;
         if (hasNews(view.voqs())) {
@@ -66,7 +66,7 @@ public final class SenderQueues {
         return voqs.size() == 0 || IntStream.range(0, voqs.size()).anyMatch(voqs::isFresh);
     }
 
-    private Map<String, List<VoqReading>> activeVoqs(DeviceView view) {
+    private Map<String, List<VoqReading>> activeVoqs(DeviceView view, List<PortReading> ports) {
         Series voqs = view.voqs();
         if (namesRevision != voqs.revision()) {
             names = new VoqName[voqs.size()];
@@ -79,12 +79,15 @@ public final class SenderQueues {
             double peak = VoqReading.peakBytes(voqs, row);
             remotePeaks[row] = name != null && peak > 0 && !name.egressDevice().equals(view.device()) ? peak : 0;
         }
+        double[] bps = new double[names.length];
+        Arrays.setAll(bps, row -> 8 * voqs.rate(row, Metric.OUT_BYTES));
+        Feed[] feeds = Feed.match(ports, bps);
         double[] backlogs = FairShare.backlogs(remotePeaks);
         Map<String, List<VoqReading>> byReceiver = new TreeMap<>();
         for (int row = 0; row < names.length; row++) {
             VoqName name = names[row];
             if (name != null) {
-                VoqReading voq = VoqReading.of(voqs, row, name, backlogs[row]);
+                VoqReading voq = VoqReading.of(voqs, row, name, backlogs[row], feeds[row]);
                 if (voq.isActive()) {
                     byReceiver
                             .computeIfAbsent(name.egressDevice(), receiver -> new ArrayList<>())
@@ -96,10 +99,6 @@ public final class SenderQueues {
     }
 
     private SenderLoad load(DeviceView view, List<PortReading> ports, Map<String, List<VoqReading>> voqs) {
-        double busiest = Demand.busiestLoad(ports, PortReading::inBps);
-        List<PortReading> busy = ports.stream()
-                .filter(port -> port.inBps() > Demand.MINOR_LOAD * busiest * port.speedBps())
-                .toList();
         double sentBps = 0;
         for (PortReading port : ports) {
             sentBps += port.inBps() > 0 ? port.inBps() : 0;
@@ -107,30 +106,30 @@ public final class SenderQueues {
         double queuedBps = 0;
         double remoteBps = 0;
         double deepestBytes = 0;
-        int flows = 0;
+
         for (Map.Entry<String, List<VoqReading>> toward : voqs.entrySet()) {
             boolean remote = !toward.getKey().equals(view.device());
             for (VoqReading voq : toward.getValue()) {
                 deepestBytes = remote && voq.peakBytes() > deepestBytes ? voq.peakBytes() : deepestBytes;
                 if (voq.bps() > 0) {
-                    flows++;
+
                     queuedBps += voq.bps();
                     remoteBps += remote ? voq.bps() : 0;
                 }
             }
         }
-        long sending = ports.stream().filter(port -> port.inBps() > 0).count();
+
         Uplinks uplinks = Uplinks.of(view.links());
         // Some boxes list no VOQ for traffic that stays on the leaf.
         double remoteShare = queuedBps > 0.9 * sentBps
                 ? remoteBps / queuedBps
                 : Math.min(1, Math.max(remoteBps, uplinks.outBps()) / sentBps);
-        List<String> paused = ports.stream()
-                .filter(port -> port.pfcOutPerS() > 0)
-                .map(PortReading::name)
-                .toList();
-        double speedBps =
-                busy.stream().mapToDouble(PortReading::speedBps).average().orElse(Double.NaN);
+
+        double speedBps = ports.stream()
+                .mapToDouble(PortReading::speedBps)
+                .filter(bps -> bps > 0)
+                .min()
+                .orElse(0);
         Demand demand = Demand.of(ports, PortReading::inBps, remoteShare);
         boolean calm = Tier.of(view) == Tier.WATERMARKS && deepestBytes <= speedBps * baseNs / 8e9;
         return new SenderLoad(
@@ -138,13 +137,12 @@ public final class SenderQueues {
                 view.periodNs(),
                 uplinks,
                 calm ? demand.atMost(uplinks.capacityBps()) : demand,
-                busy.size(),
-                speedBps,
-                busy.stream().mapToDouble(PortReading::inBps).average().orElse(Double.NaN),
                 sentBps,
-                flows > 0 && flows <= sending ? Math.max(1, (double) busy.size() / flows) : 0,
-                view.ports().has(Metric.PFC_OUT_FRAMES) ? paused.size() : -1,
-                paused.subList(0, Math.min(NAMED_PAUSED_PORTS, paused.size())));
+                ports.stream()
+                        .filter(port -> port.pfcOutPerS() > 0)
+                        .map(PortReading::name)
+                        .limit(NAMED_PAUSED_PORTS)
+                        .toList());
     }
 
     public void save(Encoder out) {

@@ -22,9 +22,10 @@ record VoqReading(
         double creditBps,
         double droppedBytes,
         double watchdogDeletes,
-        double uplinkBacklogBytes) {
+        double uplinkBacklogBytes,
+        Feed feed) {
 
-    static VoqReading of(Series voqs, int row, VoqName name, double uplinkBacklogBytes) {
+    static VoqReading of(Series voqs, int row, VoqName name, double uplinkBacklogBytes, Feed feed) {
         return new VoqReading(
                 name.egressPort(),
                 name.trafficClass(),
@@ -35,7 +36,8 @@ record VoqReading(
                 8 * voqs.rate(row, Metric.CREDIT_BYTES),
                 voqs.delta(row, Metric.DROPPED_BYTES),
                 voqs.delta(row, Metric.WATCHDOG_DELETES),
-                uplinkBacklogBytes);
+                uplinkBacklogBytes,
+                feed);
     }
 
     /** A watermark that a second reader has cleared can be below the depth. */
@@ -57,11 +59,21 @@ record VoqReading(
                 .real(depthBytes)
                 .real(peakBytes);
         out.real(creditBps).real(droppedBytes).real(watchdogDeletes).real(uplinkBacklogBytes);
+        feed.write(out);
     }
 
     static VoqReading read(Decoder in) {
         return new VoqReading(
-                in.text(), in.text(), in.real(), in.real(), in.real(), in.real(), in.real(), in.real(), in.real(),
-                in.real());
+                in.text(),
+                in.text(),
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                Feed.read(in));
     }
 }

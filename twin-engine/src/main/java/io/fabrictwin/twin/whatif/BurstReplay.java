@@ -35,7 +35,7 @@ final class BurstReplay {
     private static final double UNEVEN_VOQS = 1.5;
 
     /** One sender at line rate, in bursts of nearly one size. */
-    private static final BurstPattern STEADY = new BurstPattern(1, 0, 1, 0, 0.03, Double.POSITIVE_INFINITY);
+    private static final BurstPattern STEADY = new BurstPattern(1, 0, false, 1, 0, 0.03, Double.POSITIVE_INFINITY);
 
     private final Job job;
     private final FabricSettings settings;

@@ -134,8 +134,8 @@ final class ScenarioLatency {
         BurstReplay replay = job.replay();
         double stretch = Math.max(1, demand);
         WaitBand waits = replay.waitsNs(stretch, load);
-        // Once links are saturated, credits hold the excess in the VOQs, and the links' own queues stay short.
-        PathDelay delay = new PathDelay(settings, linkBps, demand > 1 + SAME ? 0.9 : demand);
+
+        PathDelay delay = new PathDelay(settings, linkBps, demand);
         LatencyWindow.Builder window =
                 LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, demand == 0), waits.low(), bytes));
         WaitCurve high = waits.high();

@@ -1,0 +1,113 @@
+package io.fabrictwin.twin.queues;
+
+import io.fabrictwin.twin.state.Decoder;
+import io.fabrictwin.twin.state.Encoder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The ports that fill one VOQ, as far as their rates tell. What is not known is NaN.
+ *
+ * @param ports how many they are; where they are not dedicated, how many may be among them
+ * @param dedicated whether they send to no other VOQ
+ * @param portBps the mean rate of one of them, to all its destinations
+ * @param paused the share of them that pause their hosts
+ */
+record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, double paused) {
+    static final Feed UNKNOWN = new Feed(0, false, Double.NaN, Double.NaN, Double.NaN);
+
+    /** A port's counter and a VOQ's differ by what was queued at the two samples. */
+    private static final double SAME_RATE = 1.04;
+
+    /**
+     * Finds each VOQ's feed. No counter names it, but bytes are conserved: where some ports have one rate, and some VOQs
+     * have whole multiples of it that add up to those ports, the ports are dedicated to them. The other ports may each
+     * feed any of the other VOQs.
+     */
+    static Feed[] match(List<PortReading> ports, double[] voqBps) {
+        List<PortReading> sending = ports.stream()
+                .filter(port -> port.inBps() > Demand.IDLE_LOAD * port.speedBps())
+                .sorted(Comparator.comparingDouble(port -> -port.inBps()))
+                .toList();
+        Feed[] feeds = new Feed[voqBps.length];
+        List<PortReading> rest = new ArrayList<>();
+        for (int from = 0, to = 0; from < sending.size(); from = to) {
+            while (to < sending.size()
+                    && SAME_RATE * sending.get(to).inBps() >= sending.get(from).inBps()) {
+                to++;
+            }
+            if (!dedicate(sending.subList(from, to), voqBps, feeds)) {
+                rest.addAll(sending.subList(from, to));
+            }
+        }
+        long unmatched = IntStream.range(0, feeds.length)
+                .filter(voq -> feeds[voq] == null && voqBps[voq] > 0)
+                .count();
+        Feed any = rest.isEmpty() ? UNKNOWN : of(rest);
+        for (int voq = 0; voq < feeds.length; voq++) {
+            if (feeds[voq] == null) {
+                boolean oneEach = voqBps[voq] > 0 && unmatched <= rest.size();
+                long count = Math.min(rest.size() - unmatched + 1, Math.round(voqBps[voq] / any.portBps));
+                feeds[voq] = oneEach ? any.dedicating((int) Math.max(1, count), voqBps[voq]) : any;
+            }
+        }
+        return feeds;
+    }
+
+    private static boolean dedicate(List<PortReading> group, double[] voqBps, Feed[] feeds) {
+        Feed all = of(group);
+        int[] counts = new int[voqBps.length];
+        int total = 0;
+        for (int voq = 0; voq < voqBps.length; voq++) {
+            double multiple = voqBps[voq] / all.portBps;
+            long whole = Math.round(multiple);
+            if (feeds[voq] == null
+                    && whole >= 1
+                    && whole <= all.ports
+                    && Math.abs(multiple / whole - 1) < SAME_RATE - 1) {
+                counts[voq] = (int) whole;
+                total += counts[voq];
+            }
+        }
+        for (int voq = 0; voq < voqBps.length && total == all.ports; voq++) {
+            if (counts[voq] > 0) {
+                feeds[voq] = all.dedicating(counts[voq], voqBps[voq]);
+            }
+        }
+        return total == all.ports;
+    }
+
+    private static Feed of(List<PortReading> ports) {
+        double bps = 0;
+        double squares = 0;
+        double speedBps = 0;
+        double paused = 0;
+        for (PortReading port : ports) {
+            bps += port.inBps();
+            squares += port.inBps() * port.inBps();
+            speedBps = Math.max(speedBps, port.speedBps());
+            paused += Math.signum(port.pfcOutPerS());
+        }
+        // The rate of the port that a byte is likeliest to come from, so that near-idle ports count for little.
+        return new Feed(ports.size(), false, squares / bps, speedBps, paused / ports.size());
+    }
+
+    private Feed dedicating(int count, double voqBps) {
+        return new Feed(count, true, voqBps / count, portSpeedBps, paused);
+    }
+
+    /** The share of the time for which one of them sends. */
+    double load() {
+        return portBps / portSpeedBps;
+    }
+
+    void write(Encoder out) {
+        out.number(ports).flag(dedicated).real(portBps).real(portSpeedBps).real(paused);
+    }
+
+    static Feed read(Decoder in) {
+        return new Feed(in.integer(), in.flag(), in.real(), in.real(), in.real());
+    }
+}
