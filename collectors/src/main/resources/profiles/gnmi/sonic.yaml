@@ -38,7 +38,7 @@ gnmi:
       name: "{ports(oid)}"
       rename: *front-panel
       refresh: 1s
-      values:
+      values: &port-counters
         in_bytes: SAI_PORT_STAT_IF_IN_OCTETS
         out_bytes: SAI_PORT_STAT_IF_OUT_OCTETS
         crc_errors: SAI_PORT_STAT_IF_IN_ERRORS
@@ -66,7 +66,7 @@ gnmi:
       kind: link
       name: "{links(oid)}"
       refresh: 10s
-      values:
+      values: &link-counters
         in_bytes: SAI_PORT_STAT_IF_IN_OCTETS
         out_bytes: SAI_PORT_STAT_IF_OUT_OCTETS
         in_cells: SAI_PORT_STAT_IF_IN_FABRIC_DATA_UNITS
@@ -78,11 +78,30 @@ gnmi:
     - path: /COUNTERS/{oid}
       kind: voq
       name: "{voqs(oid)}"
-      rename:
+      rename: &system-port
         '([^|]+)\|(?i:asic)(\d+)\|([^|]+):(\d+)': '$1/asic$2|$3|$4'
         '([^|]+)\|([^|]+):(\d+)': '$1|$2|$3'
       refresh: 10s
-      values:
+      values: &voq-counters
         out_bytes: SAI_QUEUE_STAT_BYTES
         dropped_bytes: SAI_QUEUE_STAT_DROPPED_BYTES
         watchdog_deletes: SAI_QUEUE_STAT_CREDIT_WD_DELETED_PACKETS
+
+    # SONiC's virtual paths are never asked for, but other tools' recordings hold them.
+    - path: /COUNTERS/Ethernet*/{name}
+      kind: port
+      name: "{name}"
+      rename: *front-panel
+      refresh: 1s
+      values: *port-counters
+    - path: /COUNTERS/PORT*/{name}
+      kind: link
+      name: "{name}"
+      refresh: 10s
+      values: *link-counters
+    - path: /COUNTERS/{system-ports}/VoQs/{name}
+      kind: voq
+      name: "{name}"
+      rename: *system-port
+      refresh: 10s
+      values: *voq-counters

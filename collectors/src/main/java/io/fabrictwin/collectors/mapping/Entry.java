@@ -49,6 +49,9 @@ final class Entry {
     @Nullable
     RefreshClock refreshClock;
 
+    /** Shared by the leaves that no other entry reads. */
+    private final Entry[] alone = {this};
+
     Entry(Rule rule, Namespace namespace, Map<String, String> variables) {
         this.rule = rule;
 
@@ -61,7 +64,7 @@ final class Entry {
 
     void addLeaf(int index, Node leaf) {
         leaves[index] = append(leaves[index], leaf);
-        leaf.readers = append(leaf.readers, this);
+        leaf.readers = leaf.readers.length == 0 ? alone : append(leaf.readers, this);
     }
 
     void removeLeaf(Node leaf) {

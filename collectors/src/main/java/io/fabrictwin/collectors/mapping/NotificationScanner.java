@@ -70,7 +70,7 @@ final class NotificationScanner {
             return;
         }
         state.begin(stamp, arrivalNs);
-        PathCache.Place prefix = cache.prefix(bytes, prefixFrom, prefixTo);
+        PathCache.Prefix prefix = cache.prefix(bytes, prefixFrom, prefixTo);
         if (hasDeletes) {
             delete(Notification.parser().parseFrom(bytes, from, to - from));
         }
@@ -89,7 +89,7 @@ final class NotificationScanner {
     }
 
     /** Returns false, having done nothing, where the path lacks keys. */
-    private boolean update(PathCache.Place prefix, byte[] bytes, int from, int to)
+    private boolean update(PathCache.Prefix prefix, byte[] bytes, int from, int to)
             throws InvalidProtocolBufferException {
         int pathFrom = 0;
         int pathTo = 0;
@@ -105,8 +105,7 @@ final class NotificationScanner {
                 valueTo = update.to;
             }
         }
-        PathCache.Place path = cache.below(prefix, bytes, pathFrom, pathTo);
-        Node node = cache.node(prefix, path);
+        Node node = cache.node(prefix, bytes, pathFrom, pathTo);
         if (node == Node.KEYLESS) {
             return false;
         }
@@ -117,7 +116,7 @@ final class NotificationScanner {
         } else if (node.readers.length > 0 && arm == STRING) {
             state.set(node, 0, new String(bytes, update.from, update.to - update.from, UTF_8));
         } else {
-            Supplier<String> spelt = () -> GnmiPaths.withoutKeys(GnmiPaths.join(prefix.decode(), path.decode()));
+            Supplier<String> spelt = spelt(prefix, bytes, pathFrom, pathTo);
             if (arm == UINT || arm == BOOL || arm == STRING) {
                 state.skip(node, 1, spelt);
             } else if (arm == JSON || arm == JSON_IETF) {
@@ -127,6 +126,10 @@ final class NotificationScanner {
             }
         }
         return true;
+    }
+
+    private static Supplier<String> spelt(PathCache.Prefix prefix, byte[] bytes, int from, int to) {
+        return () -> GnmiPaths.withoutKeys(GnmiPaths.join(prefix.decode(), PathCache.decode(bytes, from, to)));
     }
 
     private void delete(Notification message) {

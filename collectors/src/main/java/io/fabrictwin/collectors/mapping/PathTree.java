@@ -124,7 +124,7 @@ final class PathTree {
             return Node.UNMAPPED;
         }
         String ownName = isVariable ? givenName : name;
-        String id = keys.entrySet().stream().map(key -> "[" + key + "]").collect(Collectors.joining("", ownName, ""));
+        String id = id(ownName, keys);
         known = parent.children.get(id);
         if (known != null) {
             return known;
@@ -142,8 +142,7 @@ final class PathTree {
             keys.values().removeIf(Step.ANY::equals);
             String name = element.getName();
             String bareName = GnmiPaths.withoutModule(name);
-            String id =
-                    keys.entrySet().stream().map(key -> "[" + key + "]").collect(Collectors.joining("", bareName, ""));
+            String id = id(bareName, keys);
             selected = selected.stream()
                     .flatMap(node -> node.children.containsKey(id)
                             ? Stream.of(node.children.get(id))
@@ -206,7 +205,7 @@ final class PathTree {
         }
         node.matches = List.copyOf(matches);
         if (parent.children.isEmpty()) {
-            parent.children = new HashMap<>();
+            parent.children = new HashMap<>(2);
         }
         parent.children.put(node.id, node);
         nodes++;
@@ -253,9 +252,15 @@ final class PathTree {
         return Map.copyOf(variables);
     }
 
+    private static String id(String name, Map<String, String> sortedKeys) {
+        return sortedKeys.isEmpty()
+                ? name
+                : sortedKeys.entrySet().stream().map(key -> "[" + key + "]").collect(Collectors.joining("", name, ""));
+    }
+
     private static Map<String, String> plain(Map<String, String> keys) {
         Map<String, String> plain = new TreeMap<>();
-        keys.forEach((key, value) -> plain.put(GnmiPaths.plain(key), value));
+        keys.forEach((key, value) -> plain.put(GnmiPaths.plain(key).intern(), value.intern()));
         return plain;
     }
 }

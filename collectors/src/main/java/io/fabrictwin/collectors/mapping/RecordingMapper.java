@@ -106,7 +106,11 @@ public final class RecordingMapper {
             tally.bad("a message from " + Text.quote(device) + ", past the limit of " + MAX_BOXES + " boxes");
             return null;
         }
-        return mappers.computeIfAbsent(
-                device, name -> new PathMapper(name, profile, MappingOptions.DEFAULT, directory, tally, frames));
+        return mappers.computeIfAbsent(device, name -> {
+            PathMapper mapper = new PathMapper(name, profile, MappingOptions.DEFAULT, directory, tally, frames);
+            // A recording may be one sample long, and nothing of it may be held back.
+            mapper.stopAwaitingNames();
+            return mapper;
+        });
     }
 }

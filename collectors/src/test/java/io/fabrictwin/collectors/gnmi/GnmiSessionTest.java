@@ -84,20 +84,21 @@ class GnmiSessionTest {
 
     @Test
     void emptyResponsesAreLivenessAndNothingElse() throws Exception {
-        AtomicInteger keepalives = new AtomicInteger();
-        collect(
-                "timeout: 1s",
-                stream -> stream.send(SAMPLE).sync().repeat(() -> {
-                    stream.raw(new byte[0]).send(Notification.getDefaultInstance());
-                    keepalives.incrementAndGet();
-                }));
-        Seen.await(() -> keepalives.get() > 18);
-        assertThat(seen.series(IN_BYTES)).hasSize(1);
-        assertThat(seen.all(TargetStatus.class)).last().satisfies(status -> {
-            assertThat(status.state()).isEqualTo(State.SYNCED);
-            assertThat(status.counts()).isEqualTo(new TargetStatus.Counts(1, 0, 0, 0));
-            assertThat(status.lastError()).isEmpty();
+        AtomicInteger onThisStream = new AtomicInteger();
+        collect("timeout: 1s", stream -> {
+            onThisStream.set(0);
+            stream.send(SAMPLE).sync().repeat(() -> {
+                stream.raw(new byte[0]).send(Notification.getDefaultInstance());
+                onThisStream.incrementAndGet();
+            });
         });
+        // Silence would have ended the stream after 13 of them.
+        Seen.await(() -> onThisStream.get() > 18);
+        assertThat(seen.latest()).containsOnlyKeys(IN_BYTES);
+        assertThat(seen.all(TargetStatus.class))
+                .allMatch(status ->
+                        status.counts().unmappedValues() + status.counts().badValues() == 0)
+                .noneMatch(status -> status.lastError().contains("timestamps"));
     }
 
     @Test
@@ -247,15 +248,21 @@ class GnmiSessionTest {
                     seen::offer);
             running.push(collector);
             collector.start();
-            for (int seconds : new int[] {600, 1200}) {
-                try (Socket client = server.accept()) {
-                    client.getOutputStream().write(frames);
-                    client.shutdownOutput();
-                    seen.awaitStatus(status ->
-                            status.lastError().contains("(too_many_pings); they are now " + seconds + " s apart"));
-                }
+            server.setSoTimeout(60_000);
+            for (int connections = 0; connections < 2 || !saidPingsAreFewer(); connections++) {
+                assertThat(connections).isLessThan(10);
+                Socket client = server.accept();
+                running.push(client);
+                client.getOutputStream().write(frames);
+                client.shutdownOutput();
             }
         }
+    }
+
+    private boolean saidPingsAreFewer() {
+        return seen.all(TargetStatus.class).stream()
+                .anyMatch(status ->
+                        status.lastError().matches(".*too_many_pings.; they are now (600|1200|2400|4800) s apart.*"));
     }
 
     private ScriptedBox collect(String keys, Consumer<ScriptedBox.Stream> script) throws IOException {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabrictwin.collectors.mapping.Notes;
+import io.fabrictwin.collectors.mapping.RecordingMapper;
 import io.fabrictwin.collectors.mapping.Seen;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.session.ProbeResult;
@@ -17,6 +19,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** SONiC's own test databases, served over gNMI, against the tables that its CLI prints from them. */
 class SonicTest {
@@ -80,6 +84,26 @@ class SonicTest {
                     .containsEntry(voq + "watchdog_deletes", row[7]);
         }
         assertThat(read).containsEntry("lc port Ethernet0 in_bytes", "800");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Ethernet_wildcard_alias_expected, Ethernet*, Ethernet1/1, SAI_PORT_STAT_IF_IN_OCTETS, port Ethernet1/1 in_bytes",
+        "PORT_wildcard, PORT*, PORT0, SAI_PORT_STAT_IF_IN_FABRIC_DATA_UNITS, link PORT0 in_cells",
+        "SwitchName_sysport, str2*/VoQs, str2-7804-lc7-1|Asic0|Ethernet68:1, SAI_QUEUE_STAT_DROPPED_BYTES, voq str2-7804-lc7-1/asic0|Ethernet68|1 dropped_bytes"
+    })
+    void recordedPayloadsOfVirtualPathsAreRead(String file, String path, String key, String field, String series)
+            throws IOException {
+        assumeTrue(Files.isDirectory(CAPTURES), "needs SONiC's payloads in " + CAPTURES);
+        String payload = Files.readString(CAPTURES.resolve("gnmi").resolve("COUNTERS_" + file + ".txt"));
+        Seen seen = new Seen();
+        RecordingMapper mapper = new RecordingMapper(null, seen::accept);
+        mapper.notification("lc", Notes.T0, Notes.note(Notes.T0, "", "/COUNTERS/" + path, Notes.json(payload)));
+        mapper.flush();
+        assertThat(seen.latest())
+                .containsEntry(
+                        "lc " + series,
+                        JSON.readTree(payload).get(key).get(field).asText());
     }
 
     @Test
