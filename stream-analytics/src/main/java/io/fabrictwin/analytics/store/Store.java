@@ -66,9 +66,11 @@ public final class Store implements AutoCloseable {
 
     /** The runs that have results, the last one written first. */
     public List<Scope> runs() {
-        return server.list(
-                row -> new Scope(row.getString(1), row.getString(2)),
-                "SELECT fabric, run FROM fabric_windows_data GROUP BY fabric, run ORDER BY max(stored_at) DESC");
+        return server.list(row -> new Scope(row.getString(1), row.getString(2)), """
+                SELECT fabric, run FROM (
+                    SELECT fabric, run, stored_at FROM fabric_windows_data
+                    UNION ALL SELECT fabric, run, toDateTime64(stored_on, 3, 'UTC') FROM fabric_hours_data)
+                GROUP BY fabric, run ORDER BY max(stored_at) DESC""");
     }
 
     /**
