@@ -64,6 +64,17 @@ class ForeignRatesTest {
     }
 
     @Test
+    void aCounterThatAnExporterWrappedAtFiftyThreeBitsDrawsNoSpike() throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (int second = 0; second < 20; second++) {
+            text.append(telegraf(START_S + second, Math.floorMod(1000L * second - 9500, 1L << 53)));
+        }
+        replay(text);
+
+        assertThat(ratesBps).hasSizeGreaterThan(14).containsOnly(8000.0);
+    }
+
+    @Test
     void anOlderSmallerCounterThatMissedTheWindowIsNoReset() {
         ForeignMessages topic =
                 new ForeignMessages(null, Duration.ZERO, frame -> twin.accept(frame.arrivedAt("c", frame.arrivalNs())));

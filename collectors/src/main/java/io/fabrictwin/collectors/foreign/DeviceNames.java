@@ -22,11 +22,16 @@ final class DeviceNames {
 
     void learn(Message message) {
         String source = message.source();
-        if (!bySource.containsKey(source)
-                && IP_ADDRESS.matcher(source).matches()
-                && !message.hostname().isBlank()) {
+        if (mayYetTell(source) && !message.hostname().isBlank()) {
             name(source, message.hostname());
         }
+    }
+
+    /** Whether the source is a bare address that has not been given a name. */
+    boolean mayYetTell(String source) {
+        return !bySource.containsKey(source)
+                && bySource.size() < RecordingMapper.MAX_BOXES
+                && IP_ADDRESS.matcher(source).matches();
     }
 
     String of(String source) {

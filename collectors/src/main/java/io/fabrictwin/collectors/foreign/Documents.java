@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 final class Documents {
     static final int MAX_CHARS = 32 << 20;
 
+    /** How gnmic's standard output ends after Ctrl-C. */
+    private static final String GNMIC_FAREWELL = "received signal";
+
     private final Reader in;
     private final char[] buffer;
     private final StringBuilder document = new StringBuilder();
@@ -67,6 +70,9 @@ final class Documents {
         if (c != '{') {
             keepLine();
             inArray &= document.indexOf("]") < 0;
+            if (document.indexOf(GNMIC_FAREWELL) == 0) {
+                return "{}";
+            }
             throw new BadMessage("text that is not a JSON object: " + Text.quote(finish().strip()));
         }
         keepObject();

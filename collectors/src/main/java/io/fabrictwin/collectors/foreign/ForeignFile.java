@@ -85,7 +85,7 @@ public final class ForeignFile implements StampedFrames {
         return ready.poll();
     }
 
-    /** Looks ahead until something is reported twice, to learn each device's name and its time of day. */
+    /** Looks ahead until something is reported twice, to learn each device's time of day. */
     private void readFirstDump() throws IOException {
         Set<Integer> subjects = new HashSet<>();
         List<Message> messages = new ArrayList<>();
@@ -124,7 +124,7 @@ public final class ForeignFile implements StampedFrames {
         return more;
     }
 
-    private void map(Placed placed) {
+    private void map(Placed placed) throws IOException {
         Message message = placed.message();
         long arrivalNs = arrivalNs(message);
         if (Math.abs(arrivalNs - batchNs) >= BATCH_NS) {
@@ -132,7 +132,21 @@ public final class ForeignFile implements StampedFrames {
             batchNs = arrivalNs;
         }
         line = placed.line();
+        awaitHostname(message);
         message.mapInto(mapper, names.of(message.source().isBlank() ? unnamed : message.source()), arrivalNs);
+    }
+
+    /** Looks ahead through a device's first sample, in which it may tell its name. */
+    private void awaitHostname(Message first) throws IOException {
+        List<Message> messages = new ArrayList<>();
+        boolean repeats = false;
+        while (names.mayYetTell(first.source())
+                && !repeats
+                && pending.size() < MAX_FIRST_DUMP
+                && readDocument(messages)) {
+            repeats = messages.stream().anyMatch(later -> later.subject() == first.subject());
+            messages.clear();
+        }
     }
 
     private long arrivalNs(Message message) {

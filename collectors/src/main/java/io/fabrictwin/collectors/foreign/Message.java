@@ -44,8 +44,9 @@ sealed interface Message {
         @Override
         public String hostname() {
             for (Update update : notification.getUpdateList()) {
-                if (isHostname(names(notification.getPrefix()) + names(update.getPath()))) {
-                    return update.getVal().getStringVal();
+                String name = Hostnames.in(names(notification.getPrefix()) + names(update.getPath()), update.getVal());
+                if (!name.isEmpty()) {
+                    return name;
                 }
             }
             return "";
@@ -84,8 +85,8 @@ sealed interface Message {
         @Override
         public String hostname() {
             return values.entrySet().stream()
-                    .filter(value -> isHostname(value.getKey()) || isHostname(tags.get("path") + "/" + value.getKey()))
-                    .map(value -> value.getValue().getStringVal())
+                    .map(value -> Hostnames.in(tags.getOrDefault("path", "") + "/" + value.getKey(), value.getValue()))
+                    .filter(name -> !name.isEmpty())
                     .findFirst()
                     .orElse("");
         }
@@ -94,9 +95,5 @@ sealed interface Message {
         public void mapInto(RecordingMapper mapper, String device, long arrivalNs) {
             mapper.event(device, arrivalNs, stampNs, measurement, tags, values, deletes);
         }
-    }
-
-    private static boolean isHostname(String path) {
-        return path.endsWith("system/state/hostname");
     }
 }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads the messages of a file, or of one Kafka record. */
 final class MessageReader {
     private static final int BUFFER_CHARS = 2048;
-    private static final Pattern JSON_START = Pattern.compile("(?m)(\\A\\s*+|^)(\\[\\s*+)*+(\\{\\s*+[\"}]|(?<=\\[)])");
+    private static final Pattern JSON_START =
+            Pattern.compile("(?m)(\\A\\s*+|^)(\\[\\s*+){0,4}+(\\{\\s*+[\"}]|(?<=\\[)])");
     private static final Pattern WHOLE_STAMP = Pattern.compile(" \\d{19}$");
 
     enum Syntax {

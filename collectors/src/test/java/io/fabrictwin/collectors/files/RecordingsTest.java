@@ -65,7 +65,7 @@ class RecordingsTest {
                 "[" + EVENT + "]\n",
                 EVENT,
                 "\uFEFF[\r\n" + EVENT + ",\r\n" + EVENT + "\r\n]",
-                GNMIC_JSON,
+                GNMIC_JSON + "\nreceived signal 'interrupt'. terminating...\n",
                 PROTO_JSON.formatted("\"target\":\"ncp1\",", LEAF) + "\n{\"syncResponse\":true}\n",
                 "[" + PROTO_JSON.formatted("\"target\":\"ncp1\",", "{\"val\":{\"json_ietf_val\":\"" + subtree + "\"}}")
                         + "]",
@@ -97,6 +97,18 @@ class RecordingsTest {
 
         assertThat(convert(file("a", EVENT.replace("ncp1", "192.0.2.7") + hostname)))
                 .containsExactly(ROW);
+    }
+
+    @Test
+    void aDeviceThatJoinsLateIsNamedFromASubtree() throws IOException {
+        String early = EVENT.replace("ncp1", "other").replace("1790000000", "1789999999");
+        String hostname = """
+                {"source":"192.0.2.7:6030","timestamp":1790000000250000000,
+                 "updates":[{"Path":"system","values":{"system":{"openconfig-system:state":{"hostname":"ncp1"}}}}]}
+                """;
+
+        assertThat(convert(file("a", early + early + GNMIC_JSON.replace("ncp1", "192.0.2.7") + hostname)))
+                .endsWith(ROW);
     }
 
     @Test

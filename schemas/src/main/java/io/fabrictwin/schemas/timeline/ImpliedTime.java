@@ -48,6 +48,7 @@ public final class ImpliedTime implements TelemetrySource {
     private long arrivedNs;
     private int emptyWindows;
     private boolean ended;
+    private boolean guessedWindow;
     private long lateFrames;
     private @Nullable String firstGap;
 
@@ -115,6 +116,7 @@ public final class ImpliedTime implements TelemetrySource {
             period.add(entry.frame());
         }
         windowNs = period.periodNs();
+        guessedWindow = ahead.isFull() && !period.isKnown();
         boundNs = Math.max(MIN_BOUND_NS, BOUND_PERIODS * windowNs);
         clocks = new DeviceClocks(source.name(), ahead, windowNs, boundNs);
         return clocks;
@@ -130,6 +132,10 @@ public final class ImpliedTime implements TelemetrySource {
         List<String> warnings = new ArrayList<>(source.warnings());
         if (clocks != null) {
             warnings.addAll(clocks.warnings());
+        }
+        if (guessedWindow) {
+            warnings.add(source.name() + ": its first sample is too large to see past, so the sample period was taken"
+                    + " to be " + DeviceClocks.span(windowNs) + "; give each device's sample one stamp");
         }
         if (firstGap != null) {
             warnings.add(firstGap);

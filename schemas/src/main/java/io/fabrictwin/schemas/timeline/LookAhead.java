@@ -53,6 +53,10 @@ final class LookAhead {
         return entries.get(first + index);
     }
 
+    boolean isFull() {
+        return weight >= maxWeight;
+    }
+
     @Nullable
     Entry take() throws IOException {
         Entry entry = peek(0);

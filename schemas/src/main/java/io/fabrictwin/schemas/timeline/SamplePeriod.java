@@ -84,6 +84,10 @@ final class SamplePeriod {
         return 2 * settled > devices.size();
     }
 
+    boolean isKnown() {
+        return !periods(true).isEmpty() || !periods(false).isEmpty();
+    }
+
     /** The median device's period, rounded so that jitter does not move it. */
     long periodNs() {
         List<Long> periods = periods(true);

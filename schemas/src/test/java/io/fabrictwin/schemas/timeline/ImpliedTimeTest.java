@@ -172,6 +172,13 @@ class ImpliedTimeTest {
     }
 
     @Test
+    void aPeriodThatCouldNotBeSeenIsOwnedUpTo() throws IOException {
+        read(samples(40, 1000, 3), 2000);
+
+        assertThat(warnings).singleElement().asString().contains("taken to be 10 s");
+    }
+
+    @Test
     void aTableWithNoRowsHasNoRecords() throws IOException {
         assertThat(read(List.of())).isEmpty();
     }
