@@ -11,6 +11,13 @@ public final class FuzzTarget {
 
     private FuzzTarget() {}
 
+    /** Classes are instrumented as they load, which is slow. This keeps that out of the run, and out of the time limit. */
+    public static void fuzzerInitialize() throws IOException {
+        for (byte[] seed : Seeds.of(Parser.valueOf(System.getProperty(PARSER)))) {
+            fuzzerTestOneInput(seed);
+        }
+    }
+
     public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
         try {
             Parser.valueOf(System.getProperty(PARSER)).read(bytes);
