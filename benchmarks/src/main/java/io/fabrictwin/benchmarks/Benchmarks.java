@@ -7,6 +7,7 @@ import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
 import io.fabrictwin.benchmarks.pipeline.DiskCommand;
 import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
 import io.fabrictwin.benchmarks.pipeline.PanelsCommand;
+import io.fabrictwin.benchmarks.replay.ReplayBenchmark;
 import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
             PanelsCommand.class,
 
             // The pipeline
+            ReplayBenchmark.class,
             CrashesCommand.class,
             GnmiCommand.class,
 

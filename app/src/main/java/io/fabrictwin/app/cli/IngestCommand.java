@@ -61,7 +61,7 @@ final class IngestCommand implements Callable<Integer> {
                 store(files, run, pipeline, stop);
             }
             output.err().println((known ? "Already stored" : "Stored") + " as run " + files.run() + ".");
-            RunReport report = StoredReport.of(run);
+            RunReport report = StoredReport.of(run).withWarnings(files.warnings());
             output.print(report, report::print);
         }
         return 0;

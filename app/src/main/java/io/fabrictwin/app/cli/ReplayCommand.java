@@ -58,7 +58,8 @@ final class ReplayCommand implements Callable<Integer> {
             warnings = source.warnings();
         }
         warnings.forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
-        RunReport report = RunReport.of(scope, totals.devices(), totals.values(), totals.incidents(), totals.latency());
+        RunReport report = RunReport.of(scope, totals.devices(), totals.values(), totals.incidents(), totals.latency())
+                .withWarnings(warnings);
         output.print(report, report::print);
         return 0;
     }

@@ -12,9 +12,16 @@ import java.util.List;
  *
  * @param devices those that reported
  * @param values the readings taken in
+ * @param warnings what the user should know about the input, such as that a recording was cut short
  */
 public record RunReport(
-        String fabric, String run, long devices, long values, List<Incident> incidents, Latency latency) {
+        String fabric,
+        String run,
+        long devices,
+        long values,
+        List<Incident> incidents,
+        Latency latency,
+        List<String> warnings) {
 
     /** Over all packets of the run. */
     public record Latency(Estimate p50Ns, Estimate p99Ns, Estimate p999Ns) {}
@@ -26,10 +33,19 @@ public record RunReport(
                 devices,
                 values,
                 List.copyOf(incidents),
-                new Latency(latency.quantile(0.5), latency.quantile(0.99), latency.quantile(0.999)));
+                new Latency(latency.quantile(0.5), latency.quantile(0.99), latency.quantile(0.999)),
+                List.of());
+    }
+
+    public RunReport withWarnings(List<String> ofInput) {
+        return new RunReport(fabric, run, devices, values, incidents, latency, List.copyOf(ofInput));
     }
 
     public void print(PrintWriter out) {
+        if (values == 0) {
+            out.println("No readings were taken in, so nothing is known of the fabric.");
+            return;
+        }
         long open = incidents.stream().filter(incident -> !incident.hasEndNs()).count();
         String verdict = incidents.isEmpty()
                 ? "No incidents"

@@ -40,11 +40,12 @@ final class DeadDevices {
         }
     }
 
-    void report(LearnedFabric fabric, Impacts impacts, Ledger ledger, long nowNs) {
+    void report(LearnedFabric fabric, TelemetryGaps gaps, Impacts impacts, Ledger ledger, long nowNs) {
         for (Outage outage : outages) {
             if (outage.missing().isEmpty()) {
                 ledger.end(outage.key(KEY), nowNs);
             } else {
+                gaps.handOver(outage, outage.key(KEY), ledger);
                 ledger.put(outage.key(KEY), describe(outage, fabric, impacts));
             }
         }

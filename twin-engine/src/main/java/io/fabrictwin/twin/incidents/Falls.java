@@ -84,7 +84,7 @@ final class Falls {
                 return false;
             }
             raised = link.isPort()
-                    || nowNs - noticedNs >= HELD_PERIODS * link.periodNs()
+                    || nowNs - noticedNs >= heldNs(link)
                     || link.nodes().stream().allMatch(node -> Witnesses.outlived(node, link, startNs, nowNs));
         }
         boolean quiet = nowNs - troubledNs >= QUIET_NS;
@@ -98,6 +98,17 @@ final class Falls {
             }
         }
         return !quiet;
+    }
+
+    /** Where a device has not been heard since the fall, its other neighbours' word may lag. */
+    private long heldNs(Link link) {
+        boolean unheard = link.nodes().stream().anyMatch(node -> node.arrivalNs() < startNs);
+        return HELD_PERIODS * link.periodNs() + (unheard ? link.lagNs() : 0);
+    }
+
+    /** Whether it began after the last word of a device that has since proved to be down. */
+    boolean isExplained(Link link) {
+        return link.nodes().stream().anyMatch(node -> node.isDown() && node.arrivalNs() < startNs);
     }
 
     private int count() {

@@ -7,7 +7,6 @@ import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.time.Window;
 import io.fabrictwin.twin.topology.Headroom;
 import io.fabrictwin.twin.topology.LearnedFabric;
-import io.fabrictwin.twin.topology.Node;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,7 @@ public final class Incidents {
     private final Findings others = new Findings();
 
     public Incidents(Scope scope) {
-        ledger = new Ledger(scope);
+        ledger = new Ledger(scope.fabric());
     }
 
     /** Marks which of the fabric's devices are down. Its capacity depends on that, and the incidents on its capacity. */
@@ -36,15 +35,11 @@ public final class Incidents {
         long nowNs = window.endNs();
         Impacts impacts = new Impacts(headroom);
         ledger.open(window);
-        devices.report(fabric, impacts, ledger, nowNs);
+        devices.report(fabric, gaps, impacts, ledger, nowNs);
         gaps.report(fabric, ledger, nowNs);
         links.report(fabric, impacts, ledger, nowNs);
         redundancy.report(headroom, links, ledger, nowNs);
-        others.report(
-                findings,
-                ledger,
-                window,
-                fabric.nodes().stream().mapToLong(Node::periodNs).max().orElse(window.lengthNs()));
+        others.report(findings, fabric, ledger, window);
         return ledger.written();
     }
 

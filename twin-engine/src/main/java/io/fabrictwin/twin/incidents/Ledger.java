@@ -1,8 +1,8 @@
 package io.fabrictwin.twin.incidents;
 
-import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.Incident;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.time.Window;
@@ -23,13 +23,13 @@ final class Ledger {
 
     private static final int ID_CHARS = 16;
 
-    private final Scope scope;
+    private final String fabric;
     private final Map<String, Incident> open = new TreeMap<>();
     private final Map<String, Incident> written = new TreeMap<>();
     private long nowNs;
 
-    Ledger(Scope scope) {
-        this.scope = scope;
+    Ledger(String fabric) {
+        this.fabric = fabric;
     }
 
     void open(Window window) {
@@ -57,6 +57,8 @@ final class Ledger {
         }
         boolean matters = draft.getKind() != old.getKind()
                 || !draft.getSubject().equals(old.getSubject())
+                || (draft.getKind() == IncidentKind.TELEMETRY_GAP
+                        && !draft.getSummary().equals(old.getSummary()))
                 || draft.getChildrenCount() != old.getChildrenCount()
                 || draft.getImpact().getEffect() != old.getImpact().getEffect();
         if (matters
@@ -76,6 +78,14 @@ final class Ledger {
         if (old != null) {
             write(key, old.toBuilder().setEndNs(Math.max(old.getStartNs(), Math.min(endNs, nowNs))));
             open.remove(key);
+        }
+    }
+
+    /** Hands an open incident to another detector, which has found its true kind. */
+    void handOver(String key, String newKey) {
+        Incident incident = open.containsKey(newKey) ? null : open.remove(key);
+        if (incident != null) {
+            open.put(newKey, incident);
         }
     }
 
@@ -100,7 +110,7 @@ final class Ledger {
     }
 
     private String id(String key, long startNs) {
-        String name = String.join("\n", scope.fabric(), scope.run(), key, Long.toString(startNs));
+        String name = String.join("\n", fabric, key, Long.toString(startNs));
         return UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8))
                 .toString()
                 .replace("-", "")

@@ -65,11 +65,12 @@ final class LinkFaults {
 
     private void follow(String name, Link link, Impacts impacts, Ledger ledger, long nowNs) {
         Falls run = falls.get(name);
-        boolean returning =
-                link.nodes().stream().anyMatch(node -> nowNs - node.returnedNs() < RETURN_PERIODS * link.periodNs());
+        boolean returning = link.nodes().stream()
+                .anyMatch(node -> nowNs - node.returnedNs() < RETURN_PERIODS * link.periodNs() + link.lagNs());
         if (returning || link.nodes().stream().anyMatch(Node::isDown)) {
-            // What happens to the link now is its device's doing. An incident that it had before stays as it is.
-            if (run != null && !run.isRaised()) {
+            // What happens to the link now is its device's doing. An older incident stays as it is.
+            if (run != null && (!run.isRaised() || run.isExplained(link))) {
+                ledger.end(FALLS + name, nowNs);
                 falls.remove(name);
             }
             if (returning && link.isOut()) {

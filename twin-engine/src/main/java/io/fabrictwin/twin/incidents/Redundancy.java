@@ -9,6 +9,7 @@ import io.fabrictwin.twin.topology.Headroom;
 import io.fabrictwin.twin.topology.LeafCapacity;
 import io.fabrictwin.twin.topology.Link;
 import io.fabrictwin.twin.topology.Node;
+import io.fabrictwin.twin.topology.Uplinks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,8 @@ final class Redundancy {
         return Double.isNaN(room.demandBps()) ? room.leastDemandBps() : room.demandBps();
     }
 
-    private static String cause(Node leaf) {
+    /** The dead element that a leaf is cabled to, or else the leaf itself. */
+    static String cause(Node leaf) {
         for (Link link : leaf.links()) {
             Node element = link.across(leaf);
             if (element != null && element.isDown()) {
@@ -102,7 +104,10 @@ final class Redundancy {
         return Incident.newBuilder()
                 .setKind(IncidentKind.REDUNDANCY_LOST)
                 .setSubject(name)
-                .setSummary(who + " no " + next + " to spare")
+                .setSummary(who
+                        + (capacity.live().totalBps() < Uplinks.ROUNDING * needBps(worst)
+                                ? " too little fabric left for a full burst"
+                                : " no " + next + " to spare"))
                 .addEvidence(name + " has " + capacity.live().links() + " of its "
                         + Words.count(capacity.whole().links(), "link") + ": "
                         + Words.gigabits(capacity.live().totalBps()) + " for bursts of up to "

@@ -7,12 +7,14 @@ import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.topology.LearnedFabric;
 import io.fabrictwin.twin.topology.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Raises telemetry_gap for silent devices that are not known to be down: one for a box, or for a whole collector. */
 final class TelemetryGaps {
@@ -25,6 +27,17 @@ final class TelemetryGaps {
     private static final double MISSED_PERIODS = 2;
 
     private final List<Outage> outages = new ArrayList<>();
+    /** The silent devices whose links have been found working during their silence. */
+    private final Set<String> provedAlive = new TreeSet<>();
+
+    /** A gap in which a device never proved alive was the first sign of its death, and becomes that incident. */
+    void handOver(Outage death, String key, Ledger ledger) {
+        for (Outage gap : outages) {
+            if (death.missing().containsAll(gap.missing()) && Collections.disjoint(gap.missing(), provedAlive)) {
+                ledger.handOver(gap.key(KEY), key);
+            }
+        }
+    }
 
     void report(LearnedFabric fabric, Ledger ledger, long nowNs) {
         Set<String> known = new HashSet<>();
@@ -48,6 +61,7 @@ final class TelemetryGaps {
                         all ? 0 : nowNs - TOGETHER_PERIODS * node.periodNs());
             }
         }
+        provedAlive.retainAll(known);
         outages.forEach(outage -> ledger.put(outage.key(KEY), describe(outage, fabric)));
     }
 
@@ -72,7 +86,7 @@ final class TelemetryGaps {
                 && own.stream().allMatch(node -> node.periodsAwaited() > MISSED_PERIODS);
     }
 
-    private static Incident.Builder describe(Outage outage, LearnedFabric fabric) {
+    private Incident.Builder describe(Outage outage, LearnedFabric fabric) {
         List<Node> nodes = outage.missing().stream()
                 .map(fabric::node)
                 .filter(Objects::nonNull)
@@ -101,15 +115,17 @@ final class TelemetryGaps {
             return incident.setSummary(
                     "no telemetry from " + outage.subject() + ", and no neighbour can tell whether it lives");
         }
+        provedAlive.add(first.name());
         return incident.setSummary("no telemetry from " + outage.subject() + ", but its links still work")
                 .addEvidence("its neighbours have since found " + Words.count(working, "link") + " to it working");
     }
 
     void save(Encoder out) {
-        out.list(outages, Outage::save);
+        out.list(outages, Outage::save).texts(provedAlive);
     }
 
     void restore(Decoder in) {
         outages.addAll(in.list(Outage::read));
+        provedAlive.addAll(in.texts());
     }
 }

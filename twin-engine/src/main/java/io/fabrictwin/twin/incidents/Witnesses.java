@@ -32,7 +32,9 @@ final class Witnesses {
             if (lostNs != 0) {
                 lost.add(far.node());
                 lastNs = Math.max(lastNs, lostNs);
-                firstNs = nowNs - lostNs > (RECENT_PERIODS + 1) * link.periodNs() ? firstNs : Math.min(firstNs, lostNs);
+                firstNs = nowNs - lostNs > (RECENT_PERIODS + 1) * link.periodNs() + link.lagNs()
+                        ? firstNs
+                        : Math.min(firstNs, lostNs);
             } else if (far.node().periodsAwaited() < 1) {
                 return 0;
             } else {
@@ -59,7 +61,7 @@ final class Witnesses {
         }
         if (hasJustFallen(far, nowNs)
                 && far.fellNs()
-                        > node.returnedNs() + RECENT_PERIODS * far.node().periodNs()) {
+                        > node.returnedNs() + RECENT_PERIODS * far.node().periodNs() + status.lagNs()) {
             return far.fellNs();
         }
         // With no status: the traffic stopped when the device fell silent, and the neighbour's other traffic goes on.

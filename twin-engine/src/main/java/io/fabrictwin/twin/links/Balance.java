@@ -5,19 +5,36 @@ import io.fabrictwin.twin.state.Encoder;
 
 /**
  * Finds silent loss on a link that has no parallel one. Each end's cells sent less cells received, added together, is
- * what the cable has lost both ways. Each term comes from one instant, so traffic that flows both ways at once cancels
- * whatever the clocks; what remains of the far term is interpolated to this end's instant.
+ * what the cable has lost both ways: its gap. Each term comes from one instant, so traffic that flows both ways at once
+ * cancels whatever the clocks; what remains of the far term is interpolated to this end's instant.
+ *
+ * <p>Where a job's cycle is close to the sample period, the error of that interpolation drifts just as a loss would. So
+ * a rise is believed only where it is more than any such error, or where the device's other cables rule one out.
  */
 final class Balance {
     private static final int WARM_SAMPLES = 5;
-    private static final int RISING_SAMPLES = 5;
     private static final int CLEAR_SAMPLES = 12;
     /** A loss below this share of the cells is let pass. */
     private static final double ALLOWED = 1e-4;
 
-    private static final double FADE = 0.97;
+    private static final double OVER_NOISE = 3;
+    private static final double OVER_SWING = 4;
+    /** Interpolation can misplace no more than a sample's cells, and a late stamp some more. */
+    private static final double OVER_SAMPLE = 1.5;
+
+    private static final double NOISE_FADE = 0.97;
+    private static final double SWING_FADE = 0.999;
     /** Cells that may be in flight or in a buffer. */
     private static final double IN_FLIGHT = 2000;
+
+    /**
+     * What the device's other cables say.
+     *
+     * @param count how many of them carry the same traffic, read at instants of their own
+     * @param swing the most that any of their gaps has moved
+     * @param lacking how many fewer cells this link has received than each of them, where that stands out; otherwise 0
+     */
+    record Siblings(int count, double swing, double lacking) {}
 
     private long farBeforeNs;
     private double farBefore;
@@ -28,17 +45,21 @@ final class Balance {
 
     private double own;
     private double ownCells;
-    private int samples;
     private double gap = Double.NaN;
+    private int samples;
     private double lastStep;
     private double noise;
-    private double excess;
-    /** A bit for each of the last samples, set where the gap grew. */
-    private int rising;
+    private double sampleCells;
+    /** How far the gap has risen above its lowest, and fallen below its highest. */
+    private double rise;
 
-    private boolean alarmed;
-    private double lost;
+    private double fall;
+    private double pastSwing;
+    private double highestRise;
+    private double roughest;
+    private int samplesSinceHighest;
     private double carried;
+    private boolean alarmed;
 
     void addFar(Flow flow) {
         if (!flow.steady()) {
@@ -48,6 +69,7 @@ final class Balance {
             farBefore = far;
             farNs = flow.readNs();
             far = flow.net();
+            sampleCells = Math.max(flow.cells(), sampleCells * (rise > 0 ? 1 : NOISE_FADE));
             compare();
         }
     }
@@ -68,7 +90,9 @@ final class Balance {
         farNs = 0;
         ownNs = 0;
         gap = Double.NaN;
-        excess = 0;
+        if (!alarmed) {
+            endRise();
+        }
     }
 
     private void compare() {
@@ -77,7 +101,7 @@ final class Balance {
         }
         double share = (double) (ownNs - farBeforeNs) / (farNs - farBeforeNs);
         double next = own + farBefore + share * (far - farBefore);
-        if (!Double.isNaN(next - gap) && ownCells > 0) {
+        if (!Double.isNaN(next - gap) && (ownCells > 0 || next != gap)) {
             add(next - gap, ownCells);
         }
         gap = next;
@@ -88,29 +112,63 @@ final class Balance {
     private void add(double step, double cells) {
         // A steady loss makes even steps, so their unevenness is noise. One-way traffic can be misplaced in time.
         double uneven = samples == 0 ? 0 : Math.abs(step - lastStep);
-        noise = Math.max(noise * FADE, Math.max(uneven, Math.abs(far - farBefore - step) / 4));
+        noise = Math.max(noise * NOISE_FADE, Math.max(uneven, Math.abs(far - farBefore - step) / 4));
         samples = Math.min(samples + 1, WARM_SAMPLES);
         lastStep = step;
-        excess = Math.max(0, excess + step - ALLOWED * cells);
-        rising = ((rising << 1) | (step > ALLOWED * cells ? 1 : 0)) & ((1 << CLEAR_SAMPLES) - 1);
-        boolean keepsRising = Integer.bitCount(rising & 0x3F) >= RISING_SAMPLES;
-        if (samples == WARM_SAMPLES && keepsRising && excess > 3 * noise + IN_FLIGHT) {
-            alarmed = true;
-        } else if (Integer.bitCount(rising) <= CLEAR_SAMPLES / 2 && (alarmed || (rising & 0x3F) == 0)) {
-            alarmed = false;
-            excess = 0;
+        rise = Math.max(0, rise + step - ALLOWED * cells);
+        fall = Math.max(0, fall - step - ALLOWED * cells);
+        pastSwing = Math.max(pastSwing * SWING_FADE, fall);
+        carried += cells / 2;
+        // The noise of the whole rise is kept, so that one step, however large, never passes for a loss.
+        roughest = Math.max(roughest, noise);
+        samplesSinceHighest = rise > highestRise ? 0 : samplesSinceHighest + 1;
+        highestRise = Math.max(highestRise, rise);
+        if (rise == 0 || samplesSinceHighest >= CLEAR_SAMPLES) {
+            endRise();
         }
-        lost += step;
-        carried += cells;
     }
 
-    /** Hands over the cells lost and carried since the last call. */
-    void drainInto(LossWatch watch, long nowNs) {
-        if (carried > 0) {
-            watch.count(lost, carried / 2, excess > 0 || alarmed, alarmed, nowNs);
-        }
-        lost = 0;
+    private void endRise() {
+        pastSwing = alarmed ? pastSwing : Math.max(pastSwing, highestRise);
+        alarmed = false;
+        rise = 0;
+        highestRise = 0;
+        roughest = 0;
+        samplesSinceHighest = 0;
         carried = 0;
+    }
+
+    /** Returns whether the cable loses cells. */
+    boolean judge(Siblings siblings) {
+        // A shortfall of about the same size is a second witness, which no clock touches.
+        boolean agreed = rise > siblings.lacking() / 2 && rise < 2 * siblings.lacking();
+        double evidence = agreed ? 2 * rise : rise;
+        boolean standsOut =
+                samples == WARM_SAMPLES && samplesSinceHighest == 0 && evidence > OVER_NOISE * roughest + IN_FLIGHT;
+        // The fewer the instants at which the traffic is seen, the more of it can hide between them.
+        double hidden = agreed ? 0 : sampleCells / (2.0 * siblings.count() * siblings.count());
+        boolean alone = evidence > Math.max(hidden, OVER_SWING * Math.max(pastSwing, siblings.swing()));
+        alarmed |= standsOut && (alone || rise > OVER_SAMPLE * sampleCells);
+        return alarmed;
+    }
+
+    /** How far its gap has moved with no loss to explain it. */
+    double swing() {
+        return alarmed ? pastSwing : Math.max(pastSwing, highestRise);
+    }
+
+    /** The cells lost in the present rise. */
+    double lost() {
+        return rise + 2 * ALLOWED * carried;
+    }
+
+    /** The cells carried each way in the present rise. */
+    double carried() {
+        return carried;
+    }
+
+    boolean hasCompared() {
+        return samples > 0;
     }
 
     void save(Encoder out) {
@@ -121,12 +179,18 @@ final class Balance {
                 .number(ownNs)
                 .real(own)
                 .real(ownCells);
-        out.number(samples)
-                .real(gap)
+        out.real(gap)
+                .number(samples)
                 .real(lastStep)
                 .real(noise)
-                .real(excess)
-                .number(rising)
+                .real(sampleCells)
+                .real(rise)
+                .real(fall);
+        out.real(pastSwing)
+                .real(highestRise)
+                .real(roughest)
+                .number(samplesSinceHighest)
+                .real(carried)
                 .flag(alarmed);
     }
 
@@ -139,12 +203,18 @@ final class Balance {
         balance.ownNs = in.number();
         balance.own = in.real();
         balance.ownCells = in.real();
-        balance.samples = in.integer();
         balance.gap = in.real();
+        balance.samples = in.integer();
         balance.lastStep = in.real();
         balance.noise = in.real();
-        balance.excess = in.real();
-        balance.rising = in.integer();
+        balance.sampleCells = in.real();
+        balance.rise = in.real();
+        balance.fall = in.real();
+        balance.pastSwing = in.real();
+        balance.highestRise = in.real();
+        balance.roughest = in.real();
+        balance.samplesSinceHighest = in.integer();
+        balance.carried = in.real();
         balance.alarmed = in.flag();
         return balance;
     }

@@ -24,8 +24,6 @@ import java.util.function.DoubleConsumer;
 public final class DeviceLinks {
     /** The layout is sent again after this many reports, in case the third stage has forgotten the device. */
     private static final int REPORTS_PER_LAYOUT = 256;
-    /** A link that the device has left out for this many periods is shown as unknown. */
-    private static final int STALE_PERIODS = 30;
 
     private final boolean sprayed;
     private List<Socket> layout = List.of();
@@ -55,7 +53,7 @@ public final class DeviceLinks {
                 view.role() == Role.LEAF || (view.role() == null && view.ports().size() > 0);
         Spray spray = new Spray(flows, List.copyOf(bundles.values()), isLeaf);
         List<EndStatus> ends = new ArrayList<>(layout.size());
-        Encoder note = new Encoder().number(links.size());
+        Encoder note = new Encoder().flag(isLeaf).number(links.size());
         for (int row = 0; row < links.size(); row++) {
             boolean missed = sprayed && spray.missed(row);
             ends.add(watches.get(row)
@@ -69,13 +67,13 @@ public final class DeviceLinks {
             ends.add(watch.update(view.ports(), row, flow, false, false, view.periodNs()));
         }
         if (sprayed) {
-            bundles.forEach((peer, rows) -> post.accept(peer, sent(view, flows, rows)));
+            bundles.forEach((peer, rows) -> post.accept(peer, sent(view, isLeaf, flows, rows)));
         }
         return note.bytes(report(view, ends).toBytes()).toBytes();
     }
 
-    private byte[] sent(DeviceView view, Flow[] flows, int[] rows) {
-        Encoder note = new Encoder().number(rows.length);
+    private byte[] sent(DeviceView view, boolean isLeaf, Flow[] flows, int[] rows) {
+        Encoder note = new Encoder().flag(isLeaf).number(rows.length);
         for (int row : rows) {
             flows[row].write(note.text(layout.get(row).name()), view.window().endNs());
         }
@@ -112,8 +110,7 @@ public final class DeviceLinks {
     private LinkWindow mirror(DeviceView view, int row, EndStatus status, double share) {
         Series links = view.links();
         EndWatch watch = watches.get(row);
-        boolean stale =
-                links.has(Metric.IN_BYTES) && view.arrivalNs() - links.arrivalNs(row) > STALE_PERIODS * view.periodNs();
+        boolean stale = links.has(Metric.IN_BYTES) && links.isStale(row);
         LinkWindow.Builder link = LinkWindow.newBuilder()
                 .setLink(links.name(row))
                 .setState(stale ? LinkWindow.State.UNKNOWN : status.state().shown())
@@ -127,9 +124,12 @@ public final class DeviceLinks {
         known(8 * links.rate(row, Metric.IN_BYTES), link::setInBps);
         known(8 * links.rate(row, Metric.OUT_BYTES), link::setOutBps);
         known(share, link::setSprayShare);
-        known(links.rate(row, Metric.CRC_ERRORS), link::setCrcErrorsPerS);
-        known(links.rate(row, Metric.FEC_CORRECTED), link::setFecCorrectedPerS);
-        known(links.rate(row, Metric.FEC_UNCORRECTED), link::setFecUncorrectedPerS);
+        // With no signal on a link, some chips count noise.
+        if (status.state() != EndState.DOWN) {
+            known(links.rate(row, Metric.CRC_ERRORS), link::setCrcErrorsPerS);
+            known(links.rate(row, Metric.FEC_CORRECTED), link::setFecCorrectedPerS);
+            known(links.rate(row, Metric.FEC_UNCORRECTED), link::setFecUncorrectedPerS);
+        }
         known(links.delta(row, Metric.FLAPS), flaps -> link.setFlaps((long) flaps));
         known(watch.errors().growthPerMin(), link::setErrorGrowthPerMin);
         Estimate left = status.state() == EndState.UP ? watch.errors().isolationInS(speedBps) : null;

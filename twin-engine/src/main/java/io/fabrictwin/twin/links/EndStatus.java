@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param sinceNs the first instant at which it is known to have been in this state
  * @param aliveNs the last instant at which it is known to have worked
  * @param stillSinceNs since when it has carried nothing; 0 where it carries traffic, or has no counters
+ * @param lagNs how old its status may be when it is reported
  * @param flaps how far its own count of falls rose in this window; -1 where it keeps none
  * @param falls how often it was seen to go down in this window
  * @param cellsPerS both ways together, when it was last up
@@ -21,12 +22,13 @@ public record EndStatus(
         long sinceNs,
         long aliveNs,
         long stillSinceNs,
+        long lagNs,
         int flaps,
         int falls,
         long cellsPerS,
         @Nullable Decay decay) {
 
-    public static final EndStatus UNSEEN = new EndStatus(EndState.UNKNOWN, false, 0, 0, 0, -1, 0, 0, null);
+    public static final EndStatus UNSEEN = new EndStatus(EndState.UNKNOWN, false, 0, 0, 0, 0, -1, 0, 0, null);
 
     public boolean hasWorked() {
         return aliveNs != 0;
@@ -39,13 +41,17 @@ public record EndStatus(
 
     public EndStatus stalled() {
         return new EndStatus(
-                EndState.STALLED, false, stillSinceNs, aliveNs, stillSinceNs, flaps, falls, cellsPerS, decay);
+                EndState.STALLED, false, stillSinceNs, aliveNs, stillSinceNs, lagNs, flaps, falls, cellsPerS, decay);
     }
 
     /** Times are written as ages at the given instant, which is shorter. */
     public void write(Encoder out, long nowNs) {
         out.choice(state).flag(hasStatus).number(age(sinceNs, nowNs)).number(age(aliveNs, nowNs));
-        out.number(age(stillSinceNs, nowNs)).number(flaps).number(falls).number(cellsPerS);
+        out.number(age(stillSinceNs, nowNs))
+                .number(lagNs)
+                .number(flaps)
+                .number(falls)
+                .number(cellsPerS);
         Decay.write(decay, out);
     }
 
@@ -56,6 +62,7 @@ public record EndStatus(
                 time(in.number(), nowNs),
                 time(in.number(), nowNs),
                 time(in.number(), nowNs),
+                in.number(),
                 in.integer(),
                 in.integer(),
                 in.number(),

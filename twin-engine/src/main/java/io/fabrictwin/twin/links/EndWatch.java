@@ -11,6 +11,10 @@ final class EndWatch {
     /** A link that says it is up is degraded once it has missed the spray for this many samples. */
     private static final int SAMPLES_UNUSED = 5;
 
+    /** A device that refreshes its counters more slowly than it reports may refresh its status this many times slower still. */
+    private static final int STATUS_LAG = 3;
+
+    private static final long LONGEST_LAG_NS = 60_000_000_000L;
     private static final double FALL_MEMORY_NS = 3_600e9;
     private static final double OUT_OF_SERVICE_RISK = 10;
 
@@ -19,8 +23,11 @@ final class EndWatch {
     private long sinceNs;
     private long aliveNs;
     private long stillSinceNs;
+    private long lagNs;
+    private int reportsWithoutCounters;
     private long cellsPerS;
     private int unusedSamples;
+    private boolean disturbed;
     /** The times that it fell, each counting for less as it ages. */
     private double recentFalls;
 
@@ -37,6 +44,7 @@ final class EndWatch {
         double up = series.level(row, Metric.UP);
         boolean hasStatus = !Double.isNaN(up);
         boolean moved = flow.cells() > 0;
+        learnLag(flow, periodNs);
         if (flow.isKnown()) {
             stillSinceNs = moved ? 0 : stillSinceNs == 0 ? flow.startNs() : stillSinceNs;
             unusedSamples =
@@ -52,9 +60,11 @@ final class EndWatch {
         if (up == 1) {
             // A status that is sent on change may lag the counters, so then it vouches only for the sample before.
             boolean fresh = series.isFresh(row, Metric.UP);
-            aliveNs = Math.max(aliveNs, fresh ? series.arrivalNs(row, Metric.UP) : readNs - periodNs);
-        } else if (!hasStatus && moved) {
-            aliveNs = Math.max(aliveNs, flow.startNs());
+            aliveNs = Math.max(aliveNs, (fresh ? series.arrivalNs(row, Metric.UP) : readNs - periodNs) - lagNs);
+        }
+        if (moved && up != 0) {
+            // Counters that wait for a refresh are up to a sample older than their arrival.
+            aliveNs = Math.max(aliveNs, flow.startNs() - (lagNs > 0 ? periodNs : 0));
         }
         if (moved && flow.steady()) {
             cellsPerS = Math.round(flow.cells() / flow.seconds());
@@ -62,6 +72,9 @@ final class EndWatch {
         if (flow.steady() && state != EndState.STALLED) {
             addErrors(series, row, flow);
         }
+        boolean counted =
+                flow.isKnown() || series.isFresh(row, Metric.CRC_ERRORS) || series.isFresh(row, Metric.FEC_CORRECTED);
+        disturbed = state.isDown() || state == EndState.ISOLATED || (!flow.steady() && !counted);
         int flaps = flaps(series, row);
         if (recentFalls > 0) {
             recentFalls = recentFalls < 0.01 ? 0 : recentFalls * StrictMath.exp((updatedNs - readNs) / FALL_MEMORY_NS);
@@ -69,7 +82,16 @@ final class EndWatch {
         recentFalls += flaps < 0 ? falls : flaps;
         updatedNs = readNs;
         return new EndStatus(
-                state, hasStatus, sinceNs, aliveNs, stillSinceNs, flaps, falls, cellsPerS, decay(series, row));
+                state, hasStatus, sinceNs, aliveNs, stillSinceNs, lagNs, flaps, falls, cellsPerS, decay(series, row));
+    }
+
+    private void learnLag(Flow flow, long periodNs) {
+        if (flow.isKnown()) {
+            lagNs = reportsWithoutCounters < 2
+                    ? 0
+                    : Math.min(LONGEST_LAG_NS, (long) (STATUS_LAG * flow.seconds() * 1e9) + periodNs);
+        }
+        reportsWithoutCounters = flow.isKnown() ? 0 : Math.min(2, reportsWithoutCounters + 1);
     }
 
     private EndState nextState(double up, boolean isolated, boolean moved, boolean missedSpray) {
@@ -112,8 +134,9 @@ final class EndWatch {
         return errors.decay(series.level(row, Metric.SPEED_BPS));
     }
 
+    /** Whether it has been up since its counters were last read. */
     boolean wasUp() {
-        return state == EndState.UP || state == EndState.UNKNOWN;
+        return !disturbed;
     }
 
     ErrorTrend errors() {
@@ -129,7 +152,12 @@ final class EndWatch {
 
     void save(Encoder out) {
         out.choice(state).number(sinceNs).number(aliveNs).number(stillSinceNs).number(cellsPerS);
-        out.number(unusedSamples).real(recentFalls).number(updatedNs - aliveNs);
+        out.number(lagNs)
+                .number(reportsWithoutCounters)
+                .flag(disturbed)
+                .number(unusedSamples)
+                .real(recentFalls)
+                .number(updatedNs - aliveNs);
         errors.save(out);
     }
 
@@ -140,6 +168,9 @@ final class EndWatch {
         watch.aliveNs = in.number();
         watch.stillSinceNs = in.number();
         watch.cellsPerS = in.number();
+        watch.lagNs = in.number();
+        watch.reportsWithoutCounters = in.integer();
+        watch.disturbed = in.flag();
         watch.unusedSamples = in.integer();
         watch.recentFalls = in.real();
         watch.updatedNs = in.number() + watch.aliveNs;

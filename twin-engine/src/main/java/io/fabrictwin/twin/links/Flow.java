@@ -41,6 +41,11 @@ record Flow(double in, double out, double net, double seconds, long readNs, bool
         return Double.isNaN(out) ? in : in + out;
     }
 
+    /** Whether both cover the same time, as the links of one sample do. */
+    boolean isOfSameSample(Flow other) {
+        return Math.abs(seconds - other.seconds) < 0.01 * seconds;
+    }
+
     long startNs() {
         return readNs - (long) (seconds * 1e9);
     }

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** The cells that a link's far end sent and this end never counted. */
 final class LossWatch {
     private final Shortfall shortfall = new Shortfall();
+    /** Kept while the link has no parallel one to be compared with. */
     private @Nullable Balance balance;
     /** What the far end last sent on this link, over the mean of its parallel ones. */
     private double sentShare = 1;
 
+    private double lacking;
     private boolean compared;
     private boolean alarmed;
     private long sinceNs;
@@ -23,33 +25,51 @@ final class LossWatch {
     }
 
     /** Takes a sample of a link that has parallel ones, each of which received {@code usual} cells. */
-    void compare(double received, double usual, long nowNs) {
+    void compareWithParallel(double received, double usual, long nowNs) {
         double missing = 1 - received / usual / Math.min(1, sentShare);
         if (Double.isFinite(missing)) {
             balance = null;
             shortfall.add(missing, usual);
-            count(missing * usual, usual, shortfall.isSuspect(), shortfall.isAlarmed(), nowNs);
+            boolean suspect = shortfall.isSuspect();
+            conclude(shortfall.isAlarmed(), suspect ? lost + missing * usual : 0, suspect ? sent + usual : 0, nowNs);
         }
     }
 
-    /** Takes the samples of a link that has no parallel one. Either may be missing. */
-    void balance(@Nullable Flow own, @Nullable Flow far, long nowNs) {
-        Balance books = balance == null ? new Balance() : balance;
-        balance = books;
-        if (far != null) {
-            books.addFar(far);
-        }
-        if (own != null) {
-            books.addOwn(own);
-        }
-        books.drainInto(this, nowNs);
+    /** Takes a sample of a leaf's lone link. A shortfall may also be another cable's loss, so it only corroborates. */
+    void compareWithOthers(double received, double usual) {
+        shortfall.add(1 - received / usual, usual);
+        lacking = shortfall.isSuspect() ? lacking + usual - received : 0;
     }
 
-    void count(double missing, double cells, boolean suspect, boolean alarm, long nowNs) {
-        sinceNs = !suspect ? 0 : sinceNs == 0 ? nowNs : sinceNs;
-        lost = suspect ? lost + missing : 0;
-        sent = suspect ? sent + cells : 0;
-        alarmed = alarm;
+    void addFar(Flow flow) {
+        balance = balance == null ? new Balance() : balance;
+        balance.addFar(flow);
+    }
+
+    void addOwn(Flow flow) {
+        if (balance != null) {
+            balance.addOwn(flow);
+        }
+    }
+
+    /** NaN where no balance is kept. */
+    double swing() {
+        return balance != null && balance.hasCompared() ? balance.swing() : Double.NaN;
+    }
+
+    void judgeBalance(int siblings, double theirSwing, long nowNs) {
+        if (balance != null && balance.hasCompared()) {
+            boolean alarm =
+                    balance.judge(new Balance.Siblings(siblings, theirSwing, shortfall.isAlarmed() ? lacking : 0));
+            conclude(alarm, balance.lost(), balance.carried(), nowNs);
+        }
+    }
+
+    private void conclude(boolean alarm, double lostCells, double sentCells, long nowNs) {
+        sinceNs = sentCells == 0 ? 0 : sinceNs == 0 ? nowNs : sinceNs;
+        lost = lostCells;
+        sent = sentCells;
+        alarmed = alarm && sentCells > 0;
         compared = true;
     }
 
@@ -63,15 +83,17 @@ final class LossWatch {
         if (!alarmed) {
             return null;
         }
-        String how = balance == null
-                ? "receives %.2g%% fewer cells than its parallel links"
-                : "and its far end count %.2g%% fewer cells received than sent";
-        return new Decay(sinceNs, String.format(Locale.ROOT, how, 100 * ratio()), Math.max(0, lost));
+        String share = String.format(Locale.ROOT, "%.2g%%", 100 * ratio());
+        String evidence = balance == null
+                ? "receives " + share + " fewer cells than its parallel links"
+                : "and its far end count " + share + " fewer cells received than sent";
+        return new Decay(sinceNs, evidence, Math.max(0, lost));
     }
 
     void save(Encoder out) {
         shortfall.save(out);
         out.real(sentShare)
+                .real(lacking)
                 .flag(compared)
                 .flag(alarmed)
                 .number(sinceNs)
@@ -87,6 +109,7 @@ final class LossWatch {
         LossWatch watch = new LossWatch();
         watch.shortfall.restore(in);
         watch.sentShare = in.real();
+        watch.lacking = in.real();
         watch.compared = in.flag();
         watch.alarmed = in.flag();
         watch.sinceNs = in.number();

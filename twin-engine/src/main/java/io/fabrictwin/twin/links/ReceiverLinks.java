@@ -8,17 +8,16 @@ import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.state.Note;
 import io.fabrictwin.twin.time.Window;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** In the second stage: joins the two ends of each of one device's links, to find cells lost with no error counted. */
 public final class ReceiverLinks {
-    /** With fewer cells than this, a sample says nothing of loss. */
-    private static final double FEWEST_CELLS = 1000;
 
     private static final double LOSS_RISK = 8;
 
@@ -35,13 +34,12 @@ public final class ReceiverLinks {
         }
     }
 
-    /** One end of a link, by the name of the end at the peer. */
-    private record End(String farName, Flow flow, double speedBps) {}
-
     private final String device;
     private final boolean sprayed;
-    /** By peer, and then by the peer's name for the link. */
-    private final Map<String, Map<String, LossWatch>> watches = new TreeMap<>();
+    /** By peer. */
+    private final Map<String, Bundle> bundles = new LinkedHashMap<>();
+
+    private boolean isLeaf;
 
     public ReceiverLinks(String device, Transport transport) {
         this.device = device;
@@ -55,115 +53,101 @@ public final class ReceiverLinks {
      * @return a {@link Joined} for the third stage, or no bytes where the device did not report
      */
     public byte[] join(Window window, @Nullable Note own, List<Note> fromPeers, Results.Builder results) {
-        Map<String, List<End>> sent = new HashMap<>();
-        for (Note note : fromPeers) {
-            sent.put(
-                    note.from(),
-                    new Decoder(note.body()).list(in -> new End(in.text(), Flow.read(in, window.endNs()), 0)));
-        }
         if (own == null) {
-            watches.forEach(
-                    (peer, bundle) -> compare(peer, bundle, List.of(), sent.getOrDefault(peer, List.of()), window));
+            addSent(fromPeers, window);
             return new byte[0];
         }
         Decoder in = new Decoder(own.body());
-        List<LinkWindow> links = new ArrayList<>();
-        Map<String, List<End>> received = new HashMap<>();
+        isLeaf = in.flag();
+        List<LinkWindow.Builder> links = new ArrayList<>();
+        Map<String, List<Bundle.Sample>> received = new LinkedHashMap<>();
         for (int left = in.integer(); left > 0; left--) {
-            LinkWindow link = in.message(LinkWindow.parser());
-            End end = new End(link.getPeerLink(), Flow.read(in, window.endNs()), link.getSpeedBps());
+            LinkWindow.Builder link = in.message(LinkWindow.parser()).toBuilder();
+            Bundle.Sample sample =
+                    new Bundle.Sample(link.getPeerLink(), Flow.read(in, window.endNs()), link.getSpeedBps());
             links.add(link);
             if (sprayed && !link.getPeerDevice().isEmpty()) {
                 received.computeIfAbsent(link.getPeerDevice(), peer -> new ArrayList<>(2))
-                        .add(end);
+                        .add(sample);
             }
         }
-        watches.keySet().retainAll(received.keySet());
-        received.forEach(
-                (peer, ends) -> compare(peer, bundle(peer, ends), ends, sent.getOrDefault(peer, List.of()), window));
+        bundles.keySet().retainAll(received.keySet());
+        received.forEach((peer, samples) -> bundle(peer).align(samples));
+        addSent(fromPeers, window);
+        double usual = isLeaf ? usualReceived(received.values()) : Double.NaN;
+        received.forEach((peer, samples) -> bundle(peer).addReceived(samples, usual));
+        judgeBalances(window);
         Encoder note = new Encoder().bytes(in.bytes());
-        links.forEach(link -> results.addLinks(withLoss(link, note)));
+        links.forEach(link -> results.addLinks(withLoss(link.setDevice(device), note)));
         return note.toBytes();
     }
 
-    private Map<String, LossWatch> bundle(String peer, List<End> ends) {
-        Map<String, LossWatch> bundle = watches.computeIfAbsent(peer, name -> new TreeMap<>());
-        ends.forEach(end -> bundle.computeIfAbsent(end.farName(), name -> new LossWatch()));
-        if (bundle.size() > ends.size()) {
-            bundle.keySet().retainAll(ends.stream().map(End::farName).toList());
-        }
-        return bundle;
+    private Bundle bundle(String peer) {
+        return bundles.computeIfAbsent(peer, name -> new Bundle());
     }
 
-    private void compare(
-            String peer, Map<String, LossWatch> bundle, List<End> received, List<End> sent, Window window) {
-        bundle.forEach((farName, watch) -> {
-            End own = find(received, farName);
-            End far = find(sent, farName);
-            if (far != null && far.flow().steady()) {
-                double usual = meanOfOthers(sent, far, false);
-                if (usual >= FEWEST_CELLS) {
-                    watch.sentShare(far.flow().out() / usual);
+    private void addSent(List<Note> fromPeers, Window window) {
+        for (Note note : fromPeers) {
+            Bundle bundle = bundles.get(note.from());
+            if (bundle != null) {
+                Decoder in = new Decoder(note.body());
+                boolean fromLeaf = in.flag();
+                bundle.addSent(
+                        in.list(from -> new Bundle.Sample(from.text(), Flow.read(from, window.endNs()), 0)),
+                        isLeaf == fromLeaf ? device.compareTo(note.from()) > 0 : isLeaf);
+            }
+        }
+    }
+
+    private static double usualReceived(Collection<List<Bundle.Sample>> bundles) {
+        double[] cells = bundles.stream()
+                .flatMap(List::stream)
+                .filter(Bundle.Sample::isComparable)
+                .mapToDouble(sample -> sample.flow().in())
+                .sorted()
+                .toArray();
+        return cells.length < 2 ? Double.NaN : cells[cells.length / 2];
+    }
+
+    /** A leaf's cables all carry the same traffic, so each is judged against the most that any other's gap has moved. */
+    private void judgeBalances(Window window) {
+        List<LossWatch> balanced = new ArrayList<>();
+        double most = 0;
+        double next = 0;
+        for (Bundle bundle : bundles.values()) {
+            for (LossWatch watch : bundle.watches()) {
+                if (!Double.isNaN(watch.swing())) {
+                    balanced.add(watch);
+                    next = Math.max(next, Math.min(most, watch.swing()));
+                    most = Math.max(most, watch.swing());
                 }
             }
-            double usual = own == null ? Double.NaN : meanOfOthers(received, own, true);
-            if (own != null && own.flow().steady() && own.flow().cells() > 0 && usual >= FEWEST_CELLS) {
-                watch.compare(own.flow().in(), usual, own.flow().readNs());
-            } else if (bundle.size() == 1 && device.compareTo(peer) > 0) {
-                // A cable's balance is the same from either end, so only one of them keeps it.
-                watch.balance(own == null ? null : own.flow(), far == null ? null : far.flow(), window.startNs());
-            }
-        });
-    }
-
-    private static @Nullable End find(List<End> ends, String farName) {
-        for (End end : ends) {
-            if (end.farName().equals(farName)) {
-                return end;
-            }
         }
-        return null;
-    }
-
-    /** Over the parallel links that were up throughout, and are as fast; NaN where there is none. */
-    private static double meanOfOthers(List<End> ends, End left, boolean received) {
-        double sum = 0;
-        int count = 0;
-        for (End end : ends) {
-            Flow flow = end.flow();
-            boolean alike = end.speedBps() == left.speedBps()
-                    && Math.abs(flow.seconds() / left.flow().seconds() - 1) < 0.01;
-            if (alike && flow.steady() && flow.cells() > 0 && !end.farName().equals(left.farName())) {
-                sum += (received ? flow.in() : flow.out());
-                count++;
-            }
+        for (LossWatch watch : balanced) {
+            watch.judgeBalance(isLeaf ? balanced.size() - 1 : 0, watch.swing() == most ? next : most, window.startNs());
         }
-        return sum / count;
     }
 
-    private LinkWindow withLoss(LinkWindow link, Encoder note) {
-        LinkWindow.Builder joined = link.toBuilder().setDevice(device);
-        LossWatch watch = watches.getOrDefault(link.getPeerDevice(), Map.of()).get(link.getPeerLink());
+    private LinkWindow withLoss(LinkWindow.Builder link, Encoder note) {
+        Bundle bundle = bundles.get(link.getPeerDevice());
+        LossWatch watch = bundle == null ? null : bundle.watch(link.getPeerLink());
         if (watch != null && link.getState() == LinkWindow.State.UP && !Double.isNaN(watch.ratio())) {
-            joined.setLossRatio(watch.ratio());
+            link.setLossRatio(watch.ratio());
             Decay loss = watch.decay();
             if (loss != null) {
-                joined.setRisk(link.getRisk() + LOSS_RISK);
+                link.setRisk(link.getRisk() + LOSS_RISK);
                 Decay.write(loss, note.text(link.getLink()));
             }
         }
-        return joined.build();
+        return link.build();
     }
 
     public void save(Encoder out) {
-        out.map(watches, (bundle, to) -> to.map(bundle, LossWatch::save));
+        out.flag(isLeaf).map(bundles, Bundle::save);
     }
 
     public void restore(Decoder in) {
-        in.map(watches, (peer, from) -> {
-            Map<String, LossWatch> bundle = new TreeMap<>();
-            from.map(bundle, (name, saved) -> LossWatch.read(saved));
-            return bundle;
-        });
+        isLeaf = in.flag();
+        in.map(bundles, (peer, from) -> Bundle.read(from));
     }
 }

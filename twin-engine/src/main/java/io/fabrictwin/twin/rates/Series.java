@@ -25,10 +25,11 @@ public final class Series {
     private static final int MAX_ROWS = 262_144;
 
     private static final int MAX_PORTS_OR_LINKS = 4096;
-    /** A rate outlives its last sample by this many periods. */
-    private static final double HELD_PERIODS = 3.5;
-    /** A VOQ that has not been reported for this many periods is forgotten. */
-    private static final int VOQ_PERIODS = 30;
+
+    /** A row is stale once it has been left out for this many periods, and for longer than any device takes to refresh. */
+    private static final int STALE_PERIODS = 30;
+
+    private static final long STALE_NS = 150_000_000_000L;
     /** Counters and their stamps are not read at one instant, so a rate may pass the line's by this factor. */
     private static final double OVER_LINE_RATE = 2;
 
@@ -44,7 +45,8 @@ public final class Series {
     private boolean repeating;
 
     private long openedAfterNs;
-    private long heldSinceNs;
+    private long nowNs;
+    private long periodNs;
     private long countedNs;
     private boolean moved;
 
@@ -91,6 +93,11 @@ public final class Series {
     public boolean isFresh(int row, Metric metric) {
         Track track = tracks[metric.id()];
         return track != null && track.isFresh(row);
+    }
+
+    /** Whether the device goes on reporting, and has long left this row out. A stale VOQ is forgotten. */
+    public boolean isStale(int row) {
+        return nowNs - arrivalsNs[row] > Math.max(STALE_NS, STALE_PERIODS * periodNs);
     }
 
     /** When any of the row's metrics was last read, by the collector's clock. */
@@ -142,7 +149,7 @@ public final class Series {
     /** A counter's latest rise per second, which holds through a few windows that bring no news of it. */
     public double rate(int row, Metric metric) {
         Track track = tracks[metric.id()];
-        return track != null && track.arrivalNs(row) >= heldSinceNs ? track.rate(row) : Double.NaN;
+        return track == null ? Double.NaN : track.rate(row, nowNs, periodNs);
     }
 
     /** Whether a counter began anew in this window. */
@@ -183,14 +190,24 @@ public final class Series {
                 }
             }
         }
+        byte source = source(readings);
         for (Metric metric : numeric) {
             if (readings.has(metric)) {
-                add(readings, metric, own, at);
+                add(readings, metric, own, source, at);
             }
         }
     }
 
-    private void add(Readings readings, Metric metric, int[] own, Sampling at) {
+    /** A frame does not name its protocol, but each protocol gives its own set of counters. */
+    private byte source(Readings readings) {
+        int counters = 0;
+        for (Metric metric : numeric) {
+            counters |= metric.type() == Metric.Type.COUNTER && readings.has(metric) ? 1 << metric.id() : 0;
+        }
+        return (byte) (counters % 251);
+    }
+
+    private void add(Readings readings, Metric metric, int[] own, byte source, Sampling at) {
         Track track = track(metric);
         boolean counter = metric.type() == Metric.Type.COUNTER;
         countedNs = counter ? Math.max(countedNs, at.arrivalNs()) : countedNs;
@@ -200,7 +217,7 @@ public final class Series {
             }
             long value = readings.number(i, metric);
             if (counter) {
-                moved |= track.count(own[i], value, readings.timeNs(i), at);
+                moved |= track.count(own[i], value, readings.timeNs(i), source, at);
             } else if (metric.type() == Metric.Type.FLAG) {
                 track.flag(own[i], value, readings.timeNs(i), at);
             } else if (metric != Metric.SPEED_BPS) {
@@ -230,12 +247,13 @@ public final class Series {
         }
     }
 
-    void close(long arrivalNs, long periodNs) {
+    void close(long arrivalNs, long devicePeriodNs) {
         long stillNs = refresh.movedNs() == 0 ? 0 : countedNs - refresh.movedNs();
         if (countedNs != 0) {
             repeating = refresh.sample(moved, countedNs);
         }
-        heldSinceNs = arrivalNs - (long) (HELD_PERIODS * periodNs);
+        nowNs = arrivalNs;
+        periodNs = devicePeriodNs;
         for (Metric metric : numeric) {
             Track track = tracks[metric.id()];
             if (track != null && metric.type() == Metric.Type.COUNTER && !repeating) {
@@ -243,8 +261,7 @@ public final class Series {
             }
         }
         if (kind == Kind.VOQ) {
-            long oldestNs = arrivalNs - VOQ_PERIODS * periodNs;
-            remove(row -> arrivalsNs[row] < oldestNs);
+            remove(this::isStale);
         }
     }
 
@@ -253,11 +270,11 @@ public final class Series {
         for (int row = 0; row < size(); row++) {
             track.settle(row, refreshNs);
             double mostBytesPerS = bytes ? OVER_LINE_RATE * level(row, Metric.SPEED_BPS) / 8 : Double.NaN;
-            if (track.hasDelta(row) && track.rate(row) > mostBytesPerS) {
+            if (track.hasDelta(row) && track.rate(row, nowNs, periodNs) > mostBytesPerS) {
                 // Too much for one sample: it built up while the counters stood still, or it never crossed the line.
                 track.stretch(row, stillNs);
                 track.settle(row, 0);
-                if (track.rate(row) > mostBytesPerS) {
+                if (track.rate(row, nowNs, periodNs) > mostBytesPerS) {
                     track.refuse(row);
                 }
             }

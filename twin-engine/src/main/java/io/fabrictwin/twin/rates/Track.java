@@ -13,23 +13,39 @@ final class Track {
     private static final byte FRESH = 4;
     /** The counter began anew in this window. */
     private static final byte RESET = 8;
+    /** The elapsed time is still being added up. */
+    private static final byte CARRIED = 16;
 
     /** Readings that go backwards are taken for stale ones for this many periods, and then believed. */
     private static final int STALE_PERIODS = 3;
 
+    // Two protocols have their own clocks and caches, so a counter follows one until that misses a sample.
+    private static final double DUE_PERIODS = 0.9;
+    private static final double OVERDUE_PERIODS = 1.5;
+    private static final double CLOCK_PERIODS = 0.05;
+
+    private static final double HELD_PERIODS = 3.5;
+    private static final long LONGEST_PERIOD_NS = 60_000_000_000L;
+
     private byte[] flags = {};
+    /** Which kind of frame gave a counter's last reading. */
+    private byte[] sources = {};
+
     private long[] values = {};
     private long[] timesNs = {};
     private long[] arrivalsNs = {};
     /** In this window: a counter's rise, a level's highest reading, or how often a flag fell. */
     private double[] amounts = {};
 
+    /** The time that a counter's last rise took, in whichever window that was. */
     private long[] elapsedNs = {};
+
     private double[] rates = {};
 
     void resize(int rows) {
         int old = flags.length;
         flags = Arrays.copyOf(flags, rows);
+        sources = Arrays.copyOf(sources, rows);
         values = Arrays.copyOf(values, rows);
         timesNs = Arrays.copyOf(timesNs, rows);
         arrivalsNs = Arrays.copyOf(arrivalsNs, rows);
@@ -41,6 +57,7 @@ final class Track {
 
     void move(int from, int to) {
         flags[to] = flags[from];
+        sources[to] = sources[from];
         values[to] = values[from];
         timesNs[to] = timesNs[from];
         arrivalsNs[to] = arrivalsNs[from];
@@ -52,12 +69,9 @@ final class Track {
     /** Starts a window. Time over which the counters were not refreshed is carried into it. */
     void open(boolean carryTime) {
         for (int row = 0; row < flags.length; row++) {
-            flags[row] &= SEEN | REPEATED;
+            flags[row] = (byte) (flags[row] & (SEEN | REPEATED | (carryTime ? CARRIED : 0)));
         }
         Arrays.fill(amounts, 0);
-        if (!carryTime) {
-            Arrays.fill(elapsedNs, 0);
-        }
     }
 
     /** Returns whether the level differs from the one before. */
@@ -83,16 +97,20 @@ final class Track {
     }
 
     /** Returns whether the counter rose. */
-    boolean count(int row, long value, long timeNs, Sampling at) {
+    boolean count(int row, long value, long timeNs, byte source, Sampling at) {
         if (!is(row, SEEN)) {
+            sources[row] = source;
             keep(row, value, timeNs, at);
             return false;
         }
         long waitedNs = at.arrivalNs() - arrivalsNs[row];
         long stepNs = timeNs - timesNs[row];
-        if (waitedNs < 0) {
+        boolean sameClock = source == sources[row] || Math.abs(stepNs - waitedNs) < CLOCK_PERIODS * at.periodNs();
+        boolean takesOver = !isRecent(row, at, sameClock ? DUE_PERIODS : OVERDUE_PERIODS);
+        if (waitedNs < 0 || (source != sources[row] && !takesOver)) {
             return false;
         }
+        sources[row] = source;
         if (Long.compareUnsigned(value, values[row]) < 0) {
             if (!isStale(row, value, stepNs, at)) {
                 restart(row);
@@ -101,11 +119,12 @@ final class Track {
             return false;
         }
         // A stamp that stands still, goes back or leaps is the time of a last change, or a clock that was set.
-        boolean trustStamp = stepNs > 0 && !is(row, REPEATED) && stepNs <= waitedNs + 2 * at.periodNs();
+        boolean trustStamp = sameClock && stepNs > 0 && !is(row, REPEATED) && stepNs <= waitedNs + 2 * at.periodNs();
         long rise = value - values[row];
         amounts[row] += unsigned(rise);
-        elapsedNs[row] += trustStamp ? stepNs : waitedNs;
+        elapsedNs[row] = (is(row, CARRIED) ? elapsedNs[row] : 0) + (trustStamp ? stepNs : waitedNs);
         keep(row, value, timeNs, at);
+        flags[row] |= CARRIED;
         if (stepNs == 0 && rise == 0 && waitedNs > 0) {
             flags[row] |= REPEATED;
         }
@@ -186,8 +205,11 @@ final class Track {
         return arrivalsNs[row];
     }
 
-    double rate(int row) {
-        return rates[row];
+    /** NaN once it has outlived its sample by a few of the device's periods, or of its own where those are longer. */
+    double rate(int row, long nowNs, long periodNs) {
+        return nowNs - arrivalsNs[row] <= HELD_PERIODS * Math.max(periodNs, Math.min(elapsedNs[row], LONGEST_PERIOD_NS))
+                ? rates[row]
+                : Double.NaN;
     }
 
     private boolean is(int row, byte flag) {
@@ -200,7 +222,11 @@ final class Track {
 
     void save(Encoder out, int rows) {
         for (int row = 0; row < rows; row++) {
-            out.number(flags[row]).number(values[row]).number(elapsedNs[row]).real(rates[row]);
+            out.number(flags[row])
+                    .number(sources[row])
+                    .number(values[row])
+                    .number(elapsedNs[row])
+                    .real(rates[row]);
             out.number(timesNs[row] - (row == 0 ? 0 : timesNs[row - 1]));
             out.number(arrivalsNs[row] - (row == 0 ? 0 : arrivalsNs[row - 1]));
         }
@@ -209,6 +235,7 @@ final class Track {
     void restore(Decoder in, int rows) {
         for (int row = 0; row < rows; row++) {
             flags[row] = (byte) in.number();
+            sources[row] = (byte) in.number();
             values[row] = in.number();
             elapsedNs[row] = in.number();
             rates[row] = in.real();

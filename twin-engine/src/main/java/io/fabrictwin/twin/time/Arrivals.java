@@ -61,7 +61,8 @@ public final class Arrivals {
         ended = tick.type() == Tick.Type.END;
         windowNs = running.values().stream().mapToLong(Tick::windowNs).max().orElse(tick.windowNs());
         long throughNs = ended ? tick.arrivalNs() : Math.floorDiv(tick.arrivalNs(), windowNs) * windowNs;
-        if (throughNs > closedNs && (last != null || tick.type() == Tick.Type.TIMEOUT)) {
+        boolean advances = last == null ? tick.type() == Tick.Type.TIMEOUT : throughNs > last.arrivalNs();
+        if (advances && throughNs > closedNs) {
             ticked.add(throughNs - 1);
         }
     }

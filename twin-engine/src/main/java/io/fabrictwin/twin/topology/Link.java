@@ -79,6 +79,11 @@ public final class Link {
         return Math.max(near.node().periodNs(), farNode == null ? 0 : farNode.periodNs());
     }
 
+    /** How old a status may be when either end reports it. */
+    public long lagNs() {
+        return Math.max(near.status().lagNs(), far == null ? 0 : far.status().lagNs());
+    }
+
     /** A link that has never worked is not a fault. */
     public boolean hasWorked() {
         return near.status().hasWorked() || (far != null && far.status().hasWorked());

@@ -8,7 +8,7 @@ import java.util.Map;
 /** Some of a leaf's links to the fabric, and how many of them, or of their elements, it could do without. */
 public final class Uplinks {
     /** Speeds are rounded, so a capacity this close to the demand still meets it. */
-    static final double ROUNDING = 0.999;
+    public static final double ROUNDING = 0.999;
 
     private final double[] linksBps;
     private final double[] elementsBps;

@@ -1,0 +1,145 @@
+package io.fabrictwin.benchmarks.replay;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.emulator.live.VirtualRun;
+import io.fabrictwin.emulator.scenario.Job;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.scenario.Step;
+import io.fabrictwin.emulator.scenario.TelemetryQuality;
+import io.fabrictwin.emulator.scenario.Workload;
+import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.recording.RecordingInfo;
+import io.fabrictwin.schemas.recording.RecordingWriter;
+import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
+import io.fabrictwin.twin.RunTotals;
+import io.fabrictwin.twin.Twin;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Replays a recording of a busy fabric, from the file to the report, and prints how long that took. */
+@Command(name = "replay", description = "Time the replay of a busy fabric: every metric, and four active VOQs a port.")
+public final class ReplayBenchmark implements Callable<Integer> {
+    private static final Scope SCOPE = new Scope(Scope.DEFAULT_FABRIC, "benchmark");
+    private static final long PERIOD_NS = 10_000_000_000L;
+    /** In an all-to-all among this many ports, each has four VOQs toward it. */
+    private static final int RANKS = 5;
+
+    @Option(names = "--preset", description = "The fabric. Default: ${DEFAULT-VALUE}.")
+    String preset = "ddc-1280";
+
+    @Option(names = "--minutes", description = "How much to record, at 10 s samples. Default: ${DEFAULT-VALUE}.")
+    int minutes = 60;
+
+    @Option(
+            names = "--recording",
+            paramLabel = "FILE",
+            description = "Keep the recording here, or use the one that is here.")
+    @Nullable
+    Path kept;
+
+    @Override
+    public Integer call() throws IOException {
+        Path file = kept == null ? Files.createTempFile("fabric-twin-replay", ".ftr") : kept;
+        try {
+            if (kept == null || !Files.exists(file)) {
+                System.err.println("Recording " + minutes + " minutes of " + preset + "...");
+                record(file);
+            }
+            replay(file);
+        } finally {
+            if (kept == null) {
+                Files.delete(file);
+            }
+        }
+        return 0;
+    }
+
+    private void record(Path file) throws IOException {
+        Topology topology = Preset.named(preset).topology();
+        int groups = topology.ports() / RANKS;
+        List<Job> jobs = new ArrayList<>();
+        for (int group = 0; group < groups; group++) {
+            int first = group;
+            long bytes = topology.portSpeedBps(0) / 8 * (10 + group % 7) / 100;
+            jobs.add(new Job(
+                    "job-" + group,
+                    IntStream.range(0, RANKS)
+                            .mapToObj(rank -> first + rank * groups)
+                            .toList(),
+                    List.of(Step.of(Workload.ALL_TO_ALL, bytes, PERIOD_NS / 4)),
+                    Job.ENDLESS,
+                    0,
+                    Scenario.NEVER,
+                    5_000_000,
+                    0,
+                    0,
+                    0));
+        }
+        VirtualRun run = new VirtualRun(Scenario.on(topology)
+                .withJobs(jobs)
+                .withTelemetry(
+                        new TelemetryQuality(PERIOD_NS, TelemetryQuality.Tier.FULL, false, PERIOD_NS / 100, 0, 0, 0))
+                .withDuration(minutes * 60_000_000_000L));
+        RecordingInfo info = new RecordingInfo(SCOPE, "the replay benchmark", run.settings());
+        try (RecordingWriter writer =
+                RecordingWriter.start(new BufferedOutputStream(Files.newOutputStream(file)), info)) {
+            for (Telemetry record = run.next(); record != null; record = run.next()) {
+                writer.write(record);
+            }
+            writer.finish();
+        }
+    }
+
+    private static void replay(Path file) throws IOException {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        RunTotals totals = new RunTotals();
+        long startNs = System.nanoTime();
+        long startCpuNs = system.getProcessCpuTime();
+        long startThreadNs = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        long firstNs = Long.MAX_VALUE;
+        long lastNs = 0;
+        Twin twin;
+        try (TelemetrySource source = Recordings.open(List.of(file))) {
+            twin = new Twin(SCOPE, Objects.requireNonNullElse(source.settings(), FabricSettings.DEFAULT), totals);
+            for (Telemetry record = source.next(); record != null; record = source.next()) {
+                twin.accept(record);
+                firstNs = Math.min(firstNs, record.arrivalNs());
+                lastNs = record.arrivalNs();
+            }
+        }
+        double wallS = (System.nanoTime() - startNs) / 1e9;
+        double cpuS = (system.getProcessCpuTime() - startCpuNs) / 1e9;
+        double threadS = (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - startThreadNs) / 1e9;
+        double recordedS = (lastNs - firstNs) / 1e9;
+        ManagementFactory.getMemoryMXBean().gc();
+        long heapBytes =
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+
+        System.out.printf(
+                "%,d values of %,d devices over %,.0f s, with %d incidents%n",
+                totals.values(),
+                twin.topology().wiring().devices().size(),
+                recordedS,
+                totals.incidents().size());
+        System.out.printf("wall time        %7.1f s, %,.0f times real time%n", wallS, recordedS / wallS);
+        System.out.printf("CPU, all threads %7.1f s, %,.0f times real time%n", cpuS, recordedS / cpuS);
+        System.out.printf("CPU, the twin's  %7.1f s, %,.0f ns a value%n", threadS, 1e9 * threadS / totals.values());
+        System.out.printf("heap kept        %7.1f MB%n", heapBytes / 1e6);
+    }
+}
