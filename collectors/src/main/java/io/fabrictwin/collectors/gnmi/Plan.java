@@ -26,7 +26,9 @@ record Plan(GnmiProfile profile, Encoding encoding, GnmiOptions options, Duratio
         return new Plan(profile, options.encoding() == null ? best : options.encoding(), options, interval);
     }
 
-    /** The requests share a target. Their origin goes in the prefix if they share that too, as more boxes take it there. */
+    /**
+     * The requests share a target. Their origin goes in the prefix if they share that too, as more boxes take it there.
+     */
     SubscriptionList subscription(List<Request> requests) {
         Request first = requests.get(0);
         boolean isOneOrigin = requests.stream()

@@ -36,7 +36,9 @@ final class Visit implements AutoCloseable {
         subscriptions = new Subscriptions(connection, plan, intake);
     }
 
-    /** Subscribes, and waits for the box's whole state. Returns false where it sends data but does not say it is done. */
+    /**
+     * Subscribes, and waits for the box's whole state. Returns false where it sends data but does not say it is done.
+     */
     boolean sync() throws Failure, InterruptedException {
         namespaces = findNamespaces();
         subscriptions.open(namespaces.stream()

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event of gnmic or a metric of Telegraf, put back into paths. Both take the keys out of paths and make tags of them:
- * gnmic's are named {@code element_key}; Telegraf's are bare, and a second of one name gets its whole path.
+ * An event of gnmic or a metric of Telegraf, put back into paths. Both take the keys out of paths and make tags of
+ * them: gnmic's are named {@code element_key}; Telegraf's are bare, and a second of one name gets its whole path.
  */
 final class FlatEvent implements PathTree.Keys {
     private static final Pattern NUMBERED = Pattern.compile("(.*\\.)?(\\d{1,6})");

@@ -55,7 +55,6 @@ final class FrameWriter {
 
     /** Writes the entry's values that came after the sequence number. */
     void write(Entry entry, long after) {
-
         Subjects.Subject subject = subjects.of(entry);
         if (subject == null) {
             explainLeftOut(entry);
@@ -76,7 +75,7 @@ final class FrameWriter {
         }
     }
 
-    /** Writes again, with their old times, the values of an entry that the test takes. A peak is of its own sample alone. */
+    /** Writes again, with their old times, the values that the test takes. A peak is of its own sample alone. */
     void restate(Entry entry, Predicate<Node> test) {
         Subjects.Subject subject = entry.subject;
         if (subject == null || entry.rule.refreshNs() > 0) {

@@ -9,7 +9,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the many spellings of a number exactly. Each method throws a {@link NumberFormatException} that says why not. */
+/**
+ * Reads the many spellings of a number exactly. Each method throws a {@link NumberFormatException} that says why not.
+ */
 final class Numbers {
     private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d{1,40}(\\.\\d{0,40})?([eE][-+]?\\d{1,2})?");
     private static final Pattern BASE64_FLOAT = Pattern.compile("[A-Za-z0-9+/]{6}==");

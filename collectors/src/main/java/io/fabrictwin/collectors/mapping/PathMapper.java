@@ -74,8 +74,8 @@ public final class PathMapper {
     }
 
     /**
-     * Adds to the next frames, with their old times, the values under a path that last arrived within a range of time. A box that
-     * sends only changes means by its silence that they still stand.
+     * Adds to the next frames, with their old times, the values under a path that last arrived within a range of time.
+     * A box that sends only changes means by its silence that they still stand.
      */
     public void restate(Request request, long fromNs, long toNs) {
         state.writeQueued();

@@ -1,9 +1,9 @@
 package io.fabrictwin.collectors.mapping;
 
 /**
- * Dates counters that a box refreshes on its own timer and stamps only as it sends them. Taken as they come, they show a
- * staircase: no traffic, then a whole period's at once. Here each refresh is reported once, and successive reports are
- * whole periods apart, so that rates are right although the moment of a refresh is known only roughly.
+ * Dates counters that a box refreshes on its own timer and stamps only as it sends them. Taken as they come, they show
+ * a staircase: no traffic, then a whole period's at once. Here each refresh is reported once, and successive reports
+ * are whole periods apart, so that rates are right although the moment of a refresh is known only roughly.
  */
 final class RefreshClock {
     /** The reading is one that was reported already. */

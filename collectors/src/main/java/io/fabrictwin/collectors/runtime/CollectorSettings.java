@@ -42,7 +42,9 @@ public record CollectorSettings(
         aliases = Map.copyOf(aliases);
     }
 
-    /** Reads {@code sample-interval}, {@code collector}, {@code targets}, {@code targets-file} and targets' defaults. */
+    /**
+     * Reads {@code sample-interval}, {@code collector}, {@code targets}, {@code targets-file} and targets' defaults.
+     */
     public static CollectorSettings read(YamlSection root) {
         Duration interval = root.duration("sample-interval", DEFAULT_INTERVAL);
         if (interval.toNanos() < Tick.MIN_WINDOW_NS || interval.compareTo(MAX_INTERVAL) > 0) {
