@@ -63,7 +63,10 @@ class DialectsTest {
 
                 List<String> scripted = List.of("link_down " + down, "link_isolated " + isolated, "device_down ncf-3");
                 TestSite.await(scripted.toString(), () -> openIncidents(run).containsAll(scripted));
-                assertThat(openIncidents(run)).containsOnlyOnceElementsOf(scripted);
+                assertThat(openIncidents(run))
+                        // A starved machine may make a true gap.
+                        .filteredOn(incident -> !incident.startsWith("telemetry_gap"))
+                        .containsExactlyInAnyOrderElementsOf(scripted);
             }
         }
     }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.Level;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +29,10 @@ public final class ServedFabric implements AutoCloseable {
     public static final String COMMUNITY = "public";
 
     private static final Logger LOG = LoggerFactory.getLogger(ServedFabric.class);
+    /** It warns, with a stack trace, whenever a client leaves during a sample. Held, or its level would be lost. */
+    private static final java.util.logging.Logger STREAM_LOG =
+            java.util.logging.Logger.getLogger("io.grpc.netty.shaded.io.grpc.netty.NettyServerHandler");
+
     private static final int MAX_PORT = 65_535;
     private static final int MAX_REQUEST_BYTES = 1 << 20;
     private static final long STOP_WAIT_S = 10;
@@ -64,6 +69,7 @@ public final class ServedFabric implements AutoCloseable {
                         + (MAX_PORT - count + 1) + ", or 0 for any free ones, not " + first);
             }
         }
+        STREAM_LOG.setLevel(Level.SEVERE);
         ServedFabric served = new ServedFabric(scenario, options, clock);
         try {
             List<Dialect.Voice> voices = options.dialect().voices(scenario.topology());
