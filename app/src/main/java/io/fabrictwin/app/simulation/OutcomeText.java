@@ -6,8 +6,9 @@ import io.fabrictwin.emulator.truth.JobOutcome;
 import io.fabrictwin.emulator.truth.Latency;
 import io.fabrictwin.emulator.truth.Outcome;
 import java.io.PrintWriter;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Simulated runs, for people. */
 public final class OutcomeText {
@@ -42,23 +43,27 @@ public final class OutcomeText {
 
     /** The first run is the one that the others are measured against. */
     public static void compare(Map<String, Outcome> outcomes, PrintWriter out) {
-        Outcome first = outcomes.values().iterator().next();
-        Table table = new Table(
-                "TRANSPORT", "TIME", "COLLECTIVES", "RELATIVE", "P50", "P99", "PAUSED", "LOST", "REORDERED PACKETS");
+        Map<String, Double> first =
+                meanNsByWorkload(outcomes.values().iterator().next());
+        first.forEach((workload, firstNs) -> out.println(workload + ": "
+                + outcomes.entrySet().stream()
+                        .map(run -> {
+                            double ns = meanNsByWorkload(run.getValue()).getOrDefault(workload, Double.NaN);
+                            return run.getKey() + " " + Format.duration(ns) + " (" + Format.number(ns / firstNs) + "x)";
+                        })
+                        .collect(Collectors.joining(", "))));
+        if (!first.isEmpty()) {
+            out.println();
+        }
+        Table table = new Table("TRANSPORT", "TIME", "P50", "P99", "HOSTS PAUSED", "LOST", "REORDERED PACKETS");
         outcomes.forEach((transport, outcome) -> table.row(
                 transport,
                 time(outcome.completionNs()),
-                Format.duration(collectivesNs(outcome)),
-                Format.number(collectivesNs(outcome) / collectivesNs(first)),
                 time(outcome.latency().p50Ns()),
                 time(outcome.latency().p99Ns()),
                 time(outcome.pausedNs()),
                 Format.bytes((double) outcome.lostBytes()),
                 outcome.reorderedPackets()));
-        outcomes.entrySet().stream()
-                .filter(run -> collectivesNs(run.getValue()) > 0)
-                .min(Comparator.comparingDouble(run -> collectivesNs(run.getValue())))
-                .ifPresent(best -> out.println("Collectives were fastest on " + best.getKey() + ".\n"));
         table.print(out);
     }
 
@@ -83,12 +88,13 @@ public final class OutcomeText {
         return table;
     }
 
-    /** One run of each step of each job. */
-    private static double collectivesNs(Outcome outcome) {
+    private static Map<String, Double> meanNsByWorkload(Outcome outcome) {
         return outcome.jobs().stream()
                 .flatMap(job -> job.steps().stream())
-                .mapToDouble(JobOutcome.Collectives::meanNs)
-                .sum();
+                .collect(Collectors.groupingBy(
+                        JobOutcome.Collectives::workload,
+                        LinkedHashMap::new,
+                        Collectors.averagingDouble(JobOutcome.Collectives::meanNs)));
     }
 
     private static boolean finished(Outcome outcome) {
