@@ -30,7 +30,7 @@ public final class BurstEvidence {
     private static final int NOISE = 2;
     private static final int LOAD = 3;
     private static final int LOG_SENDER_BUSY = 4;
-    private static final int ONE_TO_ONE = 5;
+    private static final int DEDICATED = 5;
     private static final int FEEDERS = 6;
     private static final int SCATTER = 7;
     private static final int SCATTER_COUNT = 8;
@@ -41,9 +41,16 @@ public final class BurstEvidence {
     private static final int BUSY = 13;
     private static final int BUSY_IF_ALWAYS = 14;
     private static final int FILLED = 15;
-    private static final int SUMS = 16;
+    private static final int SHARED_STEP = 16;
+    private static final int SHARED_STEP_COUNT = 17;
+    private static final int SUMS = 18;
 
     private final double[] sums = new double[SUMS];
+
+    /** The changes in rate at the port that was added last, and its senders. They matter within one window only. */
+    private double[] lastSteps = {};
+
+    private int lastSenders;
 
     public static BurstEvidence restore(Decoder in) {
         BurstEvidence evidence = new BurstEvidence();
@@ -65,7 +72,7 @@ public final class BurstEvidence {
         sums[NOISE] += noise * noise;
         sums[LOAD] += Math.min(1, rate / now.drainRate());
         sums[LOG_SENDER_BUSY] += Math.log(now.senderBusy());
-        sums[ONE_TO_ONE] += now.feeders() > 0 ? 1 : 0;
+        sums[DEDICATED] += now.dedicated() ? 1 : 0;
         sums[FEEDERS] += now.feeders();
         PortSample.Trace same =
                 before != null && before.senders() == now.senders() && before.peaks().length == now.peaks().length
@@ -126,21 +133,42 @@ public final class BurstEvidence {
         double swing = Math.log(PlayedPattern.sum(now.peaks()) / PlayedPattern.sum(before.peaks()));
         sums[SWING] += swing * swing / 2;
         sums[SWING_COUNT]++;
-        double steps = 0;
-        for (int voq = 0; voq < now.rates().length; voq++) {
-            double step = 2 * (now.rates()[voq] - before.rates()[voq]) / (now.rates()[voq] + before.rates()[voq]);
-            steps += step * step;
-        }
-        sums[RATE_STEP] += steps / now.rates().length;
+        double[] steps = new double[now.rates().length];
+        Arrays.setAll(
+                steps, voq -> 2 * (now.rates()[voq] - before.rates()[voq]) / (now.rates()[voq] + before.rates()[voq]));
+        sums[RATE_STEP] += meanProduct(steps, steps);
         sums[RATE_STEP_COUNT]++;
+        if (lastSenders == now.senders() && lastSteps.length == steps.length) {
+            sums[SHARED_STEP] += meanProduct(steps, lastSteps);
+            sums[SHARED_STEP_COUNT]++;
+        }
+        lastSteps = steps;
+        lastSenders = now.senders();
     }
 
-    private static double logVariance(double[] values, double @Nullable [] over) {
-        double[] logs = new double[values.length];
-        for (int i = 0; i < logs.length; i++) {
-            logs[i] = Math.log(over == null ? values[i] : values[i] / over[i]);
+    private static double meanProduct(double[] a, double[] b) {
+        double sum = 0;
+        for (int i = 0; i < a.length; i++) {
+            sum += a[i] * b[i];
         }
-        return PlayedPattern.variance(logs, logs.length);
+        return sum / a.length;
+    }
+
+    /** The variance of the logs of peaks, each first divided by its entry in {@code over}. Small peaks count for little. */
+    static double logVariance(double[] peaks, double @Nullable [] over) {
+        double weights = 0;
+        double squaredWeights = 0;
+        double sum = 0;
+        double squares = 0;
+        for (int i = 0; i < peaks.length; i++) {
+            double log = Math.log(over == null ? peaks[i] / peaks[0] : peaks[i] / over[i]);
+            double weight = peaks[i] * peaks[i];
+            weights += weight;
+            squaredWeights += weight * weight;
+            sum += weight * log;
+            squares += weight * log * log;
+        }
+        return peaks.length < 2 ? 0 : Math.max(0, squares - sum * sum / weights) / (weights - squaredWeights / weights);
     }
 
     private static double relativeVariance(double[] values) {
@@ -166,9 +194,12 @@ public final class BurstEvidence {
         return Math.exp(sums[LOG_SENDER_BUSY] / sums[PORTS]);
     }
 
-    /** The ports that feed each VOQ, or 0 where senders fan out. */
     double feeders() {
-        return sums[ONE_TO_ONE] > sums[PORTS] / 2 ? sums[FEEDERS] / sums[ONE_TO_ONE] : 0;
+        return sums[FEEDERS] / sums[PORTS];
+    }
+
+    boolean dedicated() {
+        return sums[DEDICATED] > sums[PORTS] / 2;
     }
 
     Mean scatterVariance() {
@@ -182,6 +213,13 @@ public final class BurstEvidence {
     /** The square of the relative change in a VOQ's rate from one window to the next. */
     Mean rateStep() {
         return new Mean(sums[RATE_STEP], sums[RATE_STEP_COUNT]);
+    }
+
+    /** Whether a sender's rates toward different ports change together, as when a sample cuts off a whole burst. */
+    boolean stepsTogether() {
+        return sums[SHARED_STEP_COUNT] == 0
+                || sums[SHARED_STEP] / sums[SHARED_STEP_COUNT]
+                        > 0.4 * rateStep().value();
     }
 
     /** Depth samples that found a queue, over those that would have, were the VOQ busy whenever its port is. */

@@ -2,6 +2,7 @@ package io.fabrictwin.twin.bursts;
 
 import io.fabrictwin.twin.bursts.BurstEvidence.Mean;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -11,68 +12,85 @@ import java.util.List;
 public final class BurstFit {
     private static final int DRAWS = 40;
 
-    /** The share of bytes that come outside the bursts and meet no queue, and how likely each share is. */
+    /** The share of bytes that come outside the bursts and meet no queue. */
     private static final double[] CALM = {0, 0.3, 0.6, 0.85};
 
-    private static final double[] CALM_PRIOR = {0.92, 0.04, 0.025, 0.015};
+    /** How likely each share is: with dedicated senders, with others, and where only jobs that meet build a queue. */
+    private static final double[] CALM_IF_DEDICATED = {0.97, 0.015, 0.01, 0.005};
+
+    private static final double[] CALM_IF_FANNING_OUT = {0.88, 0.05, 0.04, 0.03};
+    private static final double[] CALM_IF_BY_CHANCE = {0.2, 0.2, 0.35, 0.25};
 
     /** The variance of a burst's position in a window that ends at random, three times over for a difference of two. */
     private static final double STEP_VARIANCE = 0.5;
+
+    /** A collective of many steps makes many bursts and one step in the counters, so a wrong count has this chance. */
+    private static final double MISCOUNT = 0.02;
+
+    /** Watermarks can be alike or unlike for reasons that no pattern has, so that counts against one only so far. */
+    private static final double MOST_SCATTER_MISFIT = 8;
 
     /**
      * One explanation.
      *
      * @param calm the share of bytes that meet no queue
      * @param bursts how many bursts a window holds
+     * @param shrink the pattern's queues times this are the real ones, whose messages are more and smaller
      * @param waits each byte's wait, over its VOQ's fair-share drain time
      */
-    public record Draw(BurstPattern pattern, double calm, double bursts, WaitCurve waits) {}
+    public record Draw(BurstPattern pattern, double calm, double bursts, double shrink, WaitCurve waits) {}
 
-    private final List<Draw> draws;
-
-    private BurstFit(List<Draw> draws) {
-        this.draws = draws;
+    private record Hypothesis(PlayedPattern played, double calm, double doublings, double shrink, double weight) {
+        Draw draw() {
+            WaitCurve waits = played.footprint(doublings).waits().withCalm(calm);
+            return new Draw(played.pattern, calm, bursts(doublings), shrink, waits);
+        }
     }
 
-    public static BurstFit of(PortShape shape, BurstEvidence evidence) {
-        return of(shape, evidence, Double.NaN);
-    }
+    private final BurstEvidence seen;
+    private final double lineLoad;
+    private final double knownBursts;
+    private final double senderBusy;
 
-    /** {@code knownBursts} is the number of bursts a window where other evidence gives it, else NaN. */
-    public static BurstFit of(PortShape shape, BurstEvidence evidence, double knownBursts) {
-        List<PlayedPattern> library = PatternLibrary.of(shape);
-        double[] doublings = new double[library.size() * CALM.length];
-        double[] weights = new double[doublings.length];
-        double senderBusy = evidence.senderBusy();
+    /** The log to base 2 of the bursts a window that the steps in the counters suggest; NaN where they do not. */
+    private final double countedDoublings;
+
+    private final List<Draw> draws = new ArrayList<>();
+
+    /**
+     * Weighs every pattern against the evidence.
+     *
+     * @param byChance whether queues build only when several jobs happen to burst together
+     * @param knownBursts the number of bursts a window, where other evidence gives it; else NaN
+     */
+    public BurstFit(PortShape shape, BurstEvidence evidence, boolean byChance, double knownBursts) {
+        seen = evidence;
+        lineLoad = evidence.load() * shape.drainShare();
+        this.knownBursts = knownBursts;
+        senderBusy = evidence.senderBusy();
+        double counted = knownBursts > 0
+                ? knownBursts
+                : Math.sqrt(STEP_VARIANCE / evidence.rateStep().value()) * (1 - evidence.load());
+        countedDoublings = evidence.stepsTogether() ? Math.max(0, Math.log(counted) / Math.log(2)) : Double.NaN;
+        List<PlayedPattern> library = new ArrayList<>(PatternLibrary.general(shape));
+        if (!evidence.dedicated()) {
+            library.addAll(PatternLibrary.collective(shape, senderBusy));
+        }
+        double[] calmPrior =
+                byChance ? CALM_IF_BY_CHANCE : evidence.dedicated() ? CALM_IF_DEDICATED : CALM_IF_FANNING_OUT;
+        List<Hypothesis> hypotheses = new ArrayList<>(CALM.length * library.size());
         for (int calm = 0; calm < CALM.length; calm++) {
             double logPeakPerByte = evidence.logPeakPerByte() - Math.log(1 - CALM[calm]);
-            for (int pattern = 0; pattern < library.size(); pattern++) {
-                PlayedPattern played = library.get(pattern);
-                int i = calm * library.size() + pattern;
-                doublings[i] = played.doublingsFor(logPeakPerByte);
-                weights[i] = CALM_PRIOR[calm]
-                        * prior(played.pattern, evidence.feeders(), senderBusy, evidence.load() * shape.drainShare())
-                        * likelihood(played, CALM[calm], doublings[i], evidence, knownBursts);
+            for (PlayedPattern played : library) {
+                hypotheses.add(weigh(played, CALM[calm], calmPrior[calm] * prior(played), logPeakPerByte));
             }
         }
-        List<Draw> draws = new ArrayList<>();
-        double stride = PlayedPattern.sum(weights) / DRAWS;
-        double next = stride / 2;
-        double seen = 0;
-        for (int i = 0; i < weights.length; i++) {
-            for (seen += weights[i]; next < seen && draws.size() < DRAWS; next += stride) {
-                PlayedPattern played = library.get(i % library.size());
-                double calm = CALM[i / library.size()];
-                WaitCurve waits = played.footprint(doublings[i]).waits().withCalm(calm);
-                draws.add(new Draw(played.pattern, calm, bursts(doublings[i]), waits));
-            }
-        }
-        return new BurstFit(List.copyOf(draws));
+        draw(hypotheses);
     }
 
     /** Equally likely explanations; a likely one is there several times. */
     public List<Draw> draws() {
-        return draws;
+        return Collections.unmodifiableList(draws);
     }
 
     /** Each byte's wait, over its VOQ's fair-share drain time. */
@@ -89,62 +107,97 @@ public final class BurstFit {
         return new double[] {refills[refills.length / 2], refills[0], refills[refills.length - 1]};
     }
 
-    private static double bursts(double doublings) {
-        return Math.exp(Math.max(0, doublings) * Math.log(2));
+    private void draw(List<Hypothesis> hypotheses) {
+        double total = 0;
+        for (Hypothesis hypothesis : hypotheses) {
+            total += hypothesis.weight();
+        }
+        double seenWeight = 0;
+        for (Hypothesis hypothesis : hypotheses) {
+            seenWeight += hypothesis.weight();
+            while (draws.size() < DRAWS && (draws.size() + 0.5) * total < seenWeight * DRAWS) {
+                draws.add(hypothesis.draw());
+            }
+        }
+        if (draws.isEmpty()) {
+            // Counters so absurd that every weight is lost leave the prior.
+            for (int draw = 0; draw < DRAWS; draw++) {
+                Hypothesis any = hypotheses.get(draw * hypotheses.size() / CALM.length / DRAWS);
+                draws.add(new Hypothesis(any.played(), 0, 0, 1, 1).draw());
+            }
+        }
     }
 
     /** What the senders' own counters say of the pattern, before any watermark is looked at. */
-    private static double prior(BurstPattern pattern, double feeders, double senderBusy, double load) {
+    private double prior(PlayedPattern played) {
+        BurstPattern pattern = played.pattern;
         // Bursts that overlapped would be one burst.
-        double prior = pattern.span() * load > 1.3 ? 0.02 : 1;
-        if (feeders > 0) {
+        double prior = pattern.span() * lineLoad > 1.3 ? 0.02 : 1;
+        double feeders = seen.feeders();
+        if (seen.dedicated()) {
             boolean onePieceEach = pattern.pieces() < 1.5 * feeders && feeders < 1.5 * pattern.pieces();
-            return prior * (onePieceEach && !pattern.interleaved() && !pattern.inTurn() ? 1 : 0.1);
+            return prior * (onePieceEach ? 1 : 0.1);
         }
-        // A sender with many destinations reaches each at some point of its own burst, which it sends back to back.
-        double stretch = (pattern.inTurn() ? 1 : pattern.span()) / senderBusy;
-        if (pattern.interleaved()) {
-            return 3 * prior;
+        if (played.collective && senderBusy > 0.4) {
+            boolean tooFew = !pattern.interleaved() && pattern.pieces() < 0.75 * Math.min(4, feeders);
+            return prior * (tooFew ? 1 : 4) * (pattern.inTurn() ? 0.4 : 1);
         }
-        if (stretch > 1.3) {
-            return prior;
-        }
-        return prior * (stretch < 0.75 ? 0.3 : pattern.inTurn() ? 1.5 : 3);
+        return prior * (pattern.span() < 0.75 * senderBusy ? 0.5 : 1);
     }
 
-    private static double likelihood(
-            PlayedPattern played, double calm, double doublings, BurstEvidence seen, double knownBursts) {
+    /** The watermarks over the bytes give the number of bursts; all else is then a test of the pattern. */
+    private Hypothesis weigh(PlayedPattern played, double calm, double prior, double logPeakPerByte) {
+        double doublings = played.doublingsFor(logPeakPerByte);
+        double shrink = 1;
+        double weight = prior;
+        if (played.isDivisible() && doublings > countedDoublings + 0.5) {
+            shrink = Math.exp(logPeakPerByte - played.logPeakPerByte(countedDoublings));
+            doublings = countedDoublings;
+            weight /= 2;
+        }
+        double bursts = bursts(doublings) / (1 - calm);
+        double sizeStep = 2 * played.sizeVariance / bursts;
+        double counted = knownBursts > 0
+                ? tail(logRatioSquared(bursts, knownBursts) / square(0.25))
+                : variances(
+                        seen.rateStep(),
+                        STEP_VARIANCE * square((1 - seen.load()) / bursts) + sizeStep,
+                        square(0.003),
+                        0.25);
+        double misfit = misfit(played, calm, doublings);
+        if (sizeStep > seen.rateStep().value()) {
+            // Whatever the count, bursts of uneven size would show in the bytes.
+            misfit *= variances(seen.rateStep(), sizeStep, square(0.003), 0.25);
+        }
+        return new Hypothesis(
+                played, calm, doublings, shrink, weight * (MISCOUNT + density(counted)) * density(misfit));
+    }
+
+    private double misfit(PlayedPattern played, double calm, double doublings) {
         Footprint footprint = played.footprint(doublings);
-        double bursts = bursts(doublings);
         double misfit = doublings < 0 ? tail(doublings * doublings / 0.25) : 1;
-
         double noise = seen.noise() + square(0.01);
-        misfit *= variances(seen.scatterVariance(), square(footprint.peakScatter()), noise, 0.2);
+        misfit *= Math.min(
+                MOST_SCATTER_MISFIT, variances(seen.scatterVariance(), square(footprint.peakScatter()), noise, 0.2));
         misfit *= variances(seen.swingVariance(), square(footprint.peakSwing()), noise + square(0.03), 0.3);
-
         Mean busy = seen.busyShare();
         if (busy.count() > 0) {
             // The root of a count has the same variance whatever its mean.
             double expected = played.busyShare * (1 - calm) * busy.count();
             double gap = 2 * (Math.sqrt(busy.sum() + 0.375) - Math.sqrt(expected + 0.375));
-            misfit *= tail(gap * gap / (1 + square(0.15) * (expected + busy.sum()) / 2));
+            // Depth samples rest on no guess about the senders, so their tails are lighter.
+            misfit *= square(tail(gap * gap / (1 + square(0.12) * (expected + busy.sum()) / 2) / 2));
         }
         Mean fullness = seen.fullness();
         if (fullness.count() > 0) {
             misfit *= tail(
                     square(fullness.value() - footprint.fullness()) / (square(0.3) / fullness.count() + square(0.03)));
         }
+        return misfit;
+    }
 
-        double allBursts = bursts / (1 - calm);
-        double counted;
-        if (Double.isNaN(knownBursts)) {
-            double step = STEP_VARIANCE * square((1 - seen.load()) / allBursts) + 2 * played.sizeVariance / allBursts;
-            counted = variances(seen.rateStep(), step, square(0.003), 0.35);
-        } else {
-            counted = tail(logRatioSquared(allBursts, knownBursts) / square(0.25));
-        }
-        // A collective of many steps makes many bursts and one step in the counters, so this counts for less.
-        return (0.05 + 1 / (counted * counted)) / (misfit * misfit * Math.sqrt(misfit));
+    private static double bursts(double doublings) {
+        return Math.exp(Math.max(0, doublings) * Math.log(2));
     }
 
     /** Compares two variances by the log of their roots, allowing for sampling error and a tolerance. */
@@ -161,9 +214,13 @@ public final class BurstFit {
         return square(a - b) / (a * b);
     }
 
-    /** Student's t with four degrees of freedom has a density of this to the power of -2.5. */
+    /** These multiply, and {@link #density} turns their product into that of Student's t with four degrees of freedom. */
     private static double tail(double deviationsSquared) {
         return 1 + deviationsSquared / 4;
+    }
+
+    private static double density(double tails) {
+        return 1 / (tails * tails * Math.sqrt(tails));
     }
 
     private static double square(double value) {

@@ -13,16 +13,24 @@ final class PlayedPattern {
 
     final BurstPattern pattern;
 
+    /** Whether its senders have many destinations and send back to back. */
+    final boolean collective;
+
     /** The time a VOQ holds anything, over the time the port needs for the bytes. */
     final double busyShare;
 
     /** The variance of what a burst brings one VOQ, over its squared mean. */
     final double sizeVariance;
 
+    /** By how much of a burst the port falls behind its senders, chance aside. */
+    private final double overload;
+
     private final List<Footprint> footprints = new ArrayList<>();
 
-    PlayedPattern(BurstPattern pattern, PortShape shape) {
+    PlayedPattern(BurstPattern pattern, PortShape shape, boolean collective) {
         this.pattern = pattern;
+        this.collective = collective;
+        overload = 1 / shape.drainShare() - (pattern.inTurn() ? 1 : pattern.span());
         double limit = pauseLimit(pattern, shape);
         FluidPort port = new FluidPort(pattern, shape.queues(), shape.drainShare(), 1);
         Burst[] bursts = new Burst[BURSTS];
@@ -65,6 +73,19 @@ final class PlayedPattern {
         double from = footprints.get(doubling).logPeakPerByte();
         double fall = Math.max(0.2, from - footprints.get(doubling + 1).logPeakPerByte());
         return Math.min(doubling + 1, doubling + (from - logPeakPerByte) / fall);
+    }
+
+    /**
+     * Whether it also stands for bursts of more and smaller messages. Where a port about keeps up, its queues are a random walk, which has the same shape at any scale.
+     */
+    boolean isDivisible() {
+        return collective && pattern.pieces() >= 4 && Math.abs(overload) < 0.25;
+    }
+
+    double logPeakPerByte(double doublings) {
+        int below = (int) Math.min(DOUBLINGS - 1, doublings);
+        double from = footprints.get(below).logPeakPerByte();
+        return from + (doublings - below) * (footprints.get(below + 1).logPeakPerByte() - from);
     }
 
     Footprint footprint(double doublings) {
@@ -127,8 +148,7 @@ final class PlayedPattern {
             }
             logSums[counted++] = Math.log(sum);
             logPeakPerByte += Math.log(sum / bytes);
-            Arrays.setAll(peaks, queue -> Math.log(peaks[queue]));
-            scatter += variance(peaks, queues);
+            scatter += BurstEvidence.logVariance(peaks, null);
         }
         return new Footprint(
                 logPeakPerByte / Math.max(1, counted),

@@ -10,7 +10,8 @@ package io.fabrictwin.twin.bursts;
  * @param drainRate bytes a second, during a burst
  * @param floorBytes a depth that is only the wait for a credit, and no queue
  * @param senderBusy how long a sending port is busy, over how long this one is
- * @param feeders the ports that feed each VOQ where every sending port has one destination; else 0
+ * @param feeders the ports that feed each VOQ
+ * @param dedicated whether they send to no other VOQ
  */
 @SuppressWarnings("ArrayRecordComponent") // Made for every port in every window, and never compared.
 public record PortSample(
@@ -22,7 +23,8 @@ public record PortSample(
         double drainRate,
         double floorBytes,
         double senderBusy,
-        double feeders) {
+        double feeders,
+        boolean dedicated) {
 
     /** What the next window is compared with. */
     public record Trace(int senders, double[] rates, double[] peaks) {}

@@ -17,21 +17,26 @@ public record WaitBand(WaitCurve value, WaitCurve low, WaitCurve high) {
                 WaitCurve.of(level -> Math.max(value.quantile(level), Math.min(limit, high.quantile(level)))));
     }
 
-    /** The median, and the 5th and 95th percentiles, of equally likely curves, level by level. */
+    /** The median and the outer percentiles of equally likely curves, level by level. */
     public static WaitBand across(List<WaitCurve> curves) {
         double[] value = new double[WaitCurve.KNOTS];
         double[] low = new double[WaitCurve.KNOTS];
         double[] high = new double[WaitCurve.KNOTS];
         double[] column = new double[curves.size()];
-        int tail = column.length / 20;
+
         for (int knot = 0; knot < WaitCurve.KNOTS; knot++) {
             for (int i = 0; i < column.length; i++) {
                 column[i] = curves.get(i).at(knot);
             }
             Arrays.sort(column);
+            // The body of the distribution errs differently at each port, and that evens out in any mix.
+            int tail = column.length / (WaitCurve.level(knot) < 0.85 ? 8 : 20);
             value[knot] = (column[column.length / 2] + column[(column.length - 1) / 2]) / 2;
             low[knot] = column[tail] / MODEL_ERROR;
             high[knot] = column[column.length - 1 - tail] * MODEL_ERROR;
+        }
+        for (int knot = WaitCurve.KNOTS - 2; knot >= 0; knot--) {
+            low[knot] = Math.min(low[knot], low[knot + 1]);
         }
         return new WaitBand(new WaitCurve(value), new WaitCurve(low), new WaitCurve(high));
     }

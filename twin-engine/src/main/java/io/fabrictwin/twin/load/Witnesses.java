@@ -90,7 +90,10 @@ final class Witnesses {
                 port.speedBps / 8,
                 floorBytes,
                 sendingTime > 0 ? sendingTime / load : 1,
-                portsPerVoq >= 1 ? portsPerVoq : 0);
+                portsPerVoq >= 1
+                        ? portsPerVoq
+                        : portsPerVoq * port.voqs.get(0).from.voqs.size(),
+                portsPerVoq >= 1);
         evidence.add(sample, traces[index]);
         traces[index] = sample.trace();
         queued++;

@@ -1,6 +1,7 @@
 package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.twin.bursts.FairShare;
+import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.latency.WaitLimit;
 import java.util.ArrayList;
@@ -105,9 +106,15 @@ final class Bottlenecks {
         }
         double bytes = 0;
         for (Flow other : port.flows) {
-            bytes += Math.min(refills * other.peakBytes, flow.peakBytes);
+            double burstBytes = Math.min(refills * other.peakBytes, other.bps * other.seconds / 8);
+            bytes += Math.min(burstBytes > other.peakBytes ? burstBytes : other.peakBytes, flow.peakBytes);
         }
-        return bytes;
+        // The others take their turns only while they too have a queue, as they do when most bytes wait long.
+        WaitBand shape = port.shape;
+        double together = shape == null || side == Side.HIGH
+                ? 1
+                : 0.1 + 1.2 * shape.value().quantile(0.5);
+        return flow.portBacklogBytes + Math.min(1, together) * (bytes - flow.portBacklogBytes);
     }
 
     private double fabricDrainNs(EgressPort port, Flow flow, Side side) {

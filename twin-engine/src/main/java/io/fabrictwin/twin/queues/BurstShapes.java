@@ -22,6 +22,8 @@ final class BurstShapes {
     /** The evidence for a kind of port is dropped once the leaf has had none for this many windows. */
     private static final int FORGET_AFTER = 100;
 
+    private static final double EVEN_LOADS = 1.1;
+
     private final Map<String, Kind> kinds = new TreeMap<>();
 
     private static final class Kind {
@@ -34,10 +36,32 @@ final class BurstShapes {
         }
     }
 
-    /** Ports whose loads are within a factor of about three have the same step. */
-    private record Likeness(PortShape shape, long loadStep) {
+    /**
+     * What ports must have in common to pool their evidence.
+     *
+     * @param loadStep ports whose loads are within a factor of about three have the same
+     * @param heat -1, 0 or 1, as the port is less, as or more busy than senders that fan out; 2 for dedicated senders
+     * @param byChance whether links are short only while several jobs burst together
+     */
+    private record Likeness(PortShape shape, long loadStep, int heat, boolean byChance) {
+        static Likeness of(EgressPort port, double busiestLoad) {
+            double senderBusy = port.senderBusy();
+            return new Likeness(
+                    PortShape.nearest(port.competitors.size(), drainShare(port), port.pausesSenders),
+                    Math.round(Math.log(port.load() / busiestLoad) / Math.log(3)),
+                    isDedicated(port) ? 2 : senderBusy < 1 / EVEN_LOADS ? 1 : senderBusy > EVEN_LOADS ? -1 : 0,
+                    port.competitors.size() == 1 && port.competitors.get(0).isShortByChance());
+        }
+
         String key() {
-            return shape.queues() + " " + Math.round(1000 * shape.drainShare()) + " " + shape.paused() + " " + loadStep;
+            return List.of(
+                            shape.queues(),
+                            Math.round(1000 * shape.drainShare()),
+                            shape.paused(),
+                            loadStep,
+                            heat,
+                            byChance)
+                    .toString();
         }
     }
 
@@ -51,9 +75,7 @@ final class BurstShapes {
                 .orElse(1);
         for (EgressPort port : ports) {
             if (port.knowledge == EgressPort.Knowledge.QUEUED) {
-                long loadStep = Math.round(Math.log(port.load() / busiest) / Math.log(3));
-                PortShape shape = PortShape.nearest(port.competitors.size(), drainShare(port), port.pausesSenders);
-                alike.computeIfAbsent(new Likeness(shape, loadStep), kind -> new ArrayList<>())
+                alike.computeIfAbsent(Likeness.of(port, busiest), kind -> new ArrayList<>())
                         .add(port);
             } else {
                 port.memory.trace = null;
@@ -61,11 +83,14 @@ final class BurstShapes {
         }
         kinds.values().removeIf(kind -> ++kind.absentWindows > FORGET_AFTER);
         alike.forEach((likeness, members) -> {
-            BurstFit fit = BurstFit.of(likeness.shape(), learn(likeness.key(), members, baseNs));
+            BurstFit fit = new BurstFit(
+                    likeness.shape(), learn(likeness.key(), members, baseNs), likeness.byChance(), Double.NaN);
             WaitBand shape = likeness.shape().paused() ? fit.waits().atMost(1) : fit.waits();
+            double[] refills = fit.refills();
             for (EgressPort port : members) {
                 port.shape = shape;
-                port.refills = fit.refills();
+                // A sender that fans out is paused for all its VOQs at once, and refills none in particular.
+                port.refills = isDedicated(port) ? refills : port.refills;
             }
         });
     }
@@ -90,6 +115,10 @@ final class BurstShapes {
         return kind.evidence;
     }
 
+    private static boolean isDedicated(EgressPort port) {
+        return port.meanOver(flow -> flow.voq.feed().dedicated() ? 1 : 0) > 0.5;
+    }
+
     static double drainShare(EgressPort port) {
         return Math.min(port.drainShare.value(), port.meanOver(flow -> flow.fabricShare[Side.VALUE.index()]));
     }
@@ -102,7 +131,7 @@ final class BurstShapes {
         int senders = 0;
         double seconds = 0;
         double feeders = 0;
-        boolean fansOut = false;
+
         for (int i = 0; i < count; i++) {
             Flow flow = port.competitors.get(i);
             rates[i] = flow.bps / 8;
@@ -111,7 +140,6 @@ final class BurstShapes {
             senders = 31 * senders + flow.sender.name.hashCode();
             seconds += flow.seconds > 0 ? flow.seconds : flow.sender.load.periodNs() / 1e9;
             feeders += flow.voq.feed().ports();
-            fansOut |= !flow.voq.feed().dedicated();
         }
         return new PortSample(
                 senders,
@@ -122,7 +150,8 @@ final class BurstShapes {
                 port.speedBps / 8 * drainShare(port),
                 port.speedBps * baseNs / 8e9,
                 port.senderBusy(),
-                fansOut ? 0 : feeders / count);
+                feeders / count,
+                isDedicated(port));
     }
 
     void save(Encoder out) {

@@ -16,7 +16,7 @@ record Demand(double bps, double lowBps, double highBps) {
     private static final double MINOR_LOAD = 0.05;
 
     /** Ports within this share of the busiest one's load are surely of its job. */
-    private static final double SAME_JOB_LOAD = 0.8;
+    private static final double SAME_JOB_LOAD = 0.95;
 
     /**
      * Hosts send at line rate or not at all, and the ports of one job do so together. So each busy port asks for its

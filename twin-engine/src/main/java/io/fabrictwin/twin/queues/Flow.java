@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.queues;
 
+import io.fabrictwin.twin.latency.Side;
 import org.jspecify.annotations.Nullable;
 
 /** One VOQ in one window, with what the twin has inferred of it so far. */
@@ -56,6 +57,11 @@ final class Flow {
     /** The share of the time for which a port that feeds it is sending; NaN where not known. */
     double senderLoad() {
         return voq.feed().load();
+    }
+
+    /** Whether the links would be enough for the ports that surely burst with its own. */
+    boolean isShortByChance() {
+        return fabricShare[Side.VALUE.index()] < 1 && fabricShare[Side.LOW.index()] >= 1;
     }
 
     /** Whether it holds bytes that went nowhere for a whole sample, or was deleted for that. */

@@ -94,9 +94,12 @@ final class PortAssessment {
             return Knowledge.CALM;
         }
         double least = squares / peaks / BurstEvidence.MINOR_PEAK;
+        boolean starved = port.meanOver(flow -> flow.shortage == null ? 0 : 1) > 0;
         port.competitors = new ArrayList<>(port.flows.size());
         for (Flow flow : port.flows) {
-            if (flow.bps > 0 && flow.peakBytes >= least) {
+            // Where links are short, a VOQ within the leaf does not wait with those that cross them.
+            boolean apart = flow.sender.local && starved && flow.peakBytes < squares / peaks / 2;
+            if (flow.bps > 0 && flow.peakBytes >= least && !apart) {
                 port.competitors.add(flow);
                 port.pausesSenders |= pausesSender(flow);
             }

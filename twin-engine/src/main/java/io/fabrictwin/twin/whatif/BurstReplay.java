@@ -55,8 +55,8 @@ final class BurstReplay {
             draws = List.of();
         } else {
             shape = PortShape.nearest(bursts.queues(), 1 / recordedStretch, job.pausedSenders());
-            List<BurstFit.Draw> all = BurstFit.of(
-                            shape, evidence.drainingAt(1 / recordedStretch), bursts.sampleS() / job.periodS())
+            List<BurstFit.Draw> all = new BurstFit(
+                            shape, evidence.drainingAt(1 / recordedStretch), false, bursts.sampleS() / job.periodS())
                     .draws();
             draws = IntStream.range(0, all.size())
                     .filter(i -> i % EVERY == EVERY / 2)
@@ -88,7 +88,8 @@ final class BurstReplay {
                     .map(draw -> {
                         double bytes =
                                 load * bursts.portBps() / 8 * bursts.sampleS() * (1 - draw.calm()) / draw.bursts();
-                        return waitsNs(draw.pattern(), stretch, bytes).withCalm(draw.calm());
+                        return waitsNs(draw.pattern(), coarser(stretch, draw), draw.shrink() * bytes)
+                                .withCalm(draw.calm());
                     })
                     .toList());
         }
@@ -120,6 +121,11 @@ final class BurstReplay {
         return 1 / (lone ? 1 + (stretch - 1) * excess / (recordedStretch - 1) : stretch);
     }
 
+    /** A pattern with fewer and larger messages needs this stretch to build queues of the same shape. */
+    private double coarser(double stretch, BurstFit.Draw draw) {
+        return Math.max(1, recordedStretch + (stretch - recordedStretch) / draw.shrink());
+    }
+
     private double duration(int draw, double stretch) {
         long step = (long) (Math.log(stretch) / Math.log(STEP));
         double from = Math.pow(STEP, (double) step);
@@ -131,9 +137,13 @@ final class BurstReplay {
         return durations.computeIfAbsent(
                 step,
                 absent -> draws.stream()
-                        .mapToDouble(draw -> Rehearsal.of(
-                                        draw.pattern(), shape, Math.pow(STEP, (double) -step), Double.POSITIVE_INFINITY)
-                                .duration())
+                        .mapToDouble(draw -> {
+                            double stretch = Math.pow(STEP, (double) step);
+                            double coarse = coarser(stretch, draw);
+                            double duration = Rehearsal.of(draw.pattern(), shape, 1 / coarse, Double.POSITIVE_INFINITY)
+                                    .duration();
+                            return stretch + draw.shrink() * (duration - coarse);
+                        })
                         .toArray());
     }
 }
