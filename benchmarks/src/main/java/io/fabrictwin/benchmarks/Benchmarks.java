@@ -6,7 +6,10 @@ import io.fabrictwin.benchmarks.fuzz.FuzzCommand;
 import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
 import io.fabrictwin.benchmarks.pipeline.DiskCommand;
 import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
+import io.fabrictwin.benchmarks.pipeline.KeepUpCommand;
 import io.fabrictwin.benchmarks.pipeline.PanelsCommand;
+import io.fabrictwin.benchmarks.pipeline.SoakCommand;
+import io.fabrictwin.benchmarks.pipeline.ThroughputCommand;
 import io.fabrictwin.benchmarks.replay.ReplayBenchmark;
 import io.fabrictwin.benchmarks.scorecard.ScorecardCommand;
 import picocli.CommandLine;
@@ -33,7 +36,10 @@ import picocli.CommandLine.ScopeType;
 
             // The pipeline
             ReplayBenchmark.class,
+            ThroughputCommand.class,
+            KeepUpCommand.class,
             CrashesCommand.class,
+            SoakCommand.class,
             GnmiCommand.class,
 
             // The parsers

@@ -119,10 +119,8 @@ public final class EmbeddedBroker implements AutoCloseable {
 
         // Nobody else will join, so nothing waits for them.
         broker.put("group.initial.rebalance.delay.ms", "0");
-        broker.put("broker.heartbeat.interval.ms", "500");
-        broker.put("broker.session.timeout.ms", "6000");
+        broker.put("broker.heartbeat.interval.ms", "1000");
         broker.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
-        broker.put("controlled.shutdown.enable", "false");
 
         // A small share of the process.
         broker.put("num.network.threads", "2");

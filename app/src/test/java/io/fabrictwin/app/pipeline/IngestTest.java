@@ -37,18 +37,19 @@ class IngestTest {
         assumeTrue(Files.exists(REAL), "the real case is absent");
         Path samples = REAL.resolve("samples.csv.gz");
         String settings = Files.readString(REAL.resolve("fabric.yaml"));
-        JsonNode replayed = Outcome.of("replay", samples, "--config", REAL.resolve("fabric.yaml"), "--json")
-                .json();
-        assertThat(replayed.get("incidents")).singleElement().satisfies(incident -> {
-            assertThat(incident.get("kind").asText()).isEqualTo("link_down");
-            assertThat(incident.get("subject").asText()).isIn("leaf4|HundredGigE0/0/0/4", "spine1|HundredGigE0/0/0/12");
-        });
 
         for (int partitions : List.of(1, 7)) {
-            TestSite site = TestSite.in(folder, partitions, settings);
+            TestSite site = site(partitions, settings);
+            JsonNode replayed = Outcome.of("replay", samples, "--config", site.file(), "--json")
+                    .json();
             JsonNode stored = Outcome.of("ingest", samples, "--config", site.file(), "--json")
                     .json();
 
+            assertThat(stored.get("incidents")).singleElement().satisfies(incident -> {
+                assertThat(incident.get("kind").asText()).isEqualTo("link_down");
+                assertThat(incident.get("subject").asText())
+                        .isIn("leaf4|HundredGigE0/0/0/4", "spine1|HundredGigE0/0/0/12");
+            });
             for (String field : List.of("incidents", "devices", "values")) {
                 assertThat(stored.get(field)).as(field).isEqualTo(replayed.get(field));
             }
@@ -60,7 +61,7 @@ class IngestTest {
 
     @Test
     void anImportThatWasCutShortIsNotWholeUntilItIsRepeatedAndThenNothingChanges() throws IOException {
-        TestSite site = TestSite.in(folder, 2, "");
+        TestSite site = site(2, "");
         Config config = site.config();
         Path table = Files.writeString(folder.resolve("table.csv"), table());
         ImportFiles files = ImportFiles.check(List.of(table), null, config.settings(), done -> {});
@@ -112,6 +113,10 @@ class IngestTest {
 
         assertThat(ImportFiles.check(table, null, ecmp, done -> {}).run())
                 .isNotEqualTo(ImportFiles.check(table, null, null, done -> {}).run());
+    }
+
+    TestSite site(int partitions, String moreConfig) throws IOException {
+        return TestSite.in(folder, partitions, moreConfig);
     }
 
     private static String table() {

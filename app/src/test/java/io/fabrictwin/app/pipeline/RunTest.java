@@ -24,8 +24,10 @@ class RunTest {
                     sample-interval: 2s
                     targets: {ncs: {snmp: {address: '%s', community: %s}}}
                     """.formatted(box.address(), SnmpSim.CISCO));
-            String counters =
-                    "SELECT DISTINCT name, in_bytes, out_bytes FROM port_readings WHERE OURS AND run = 'live'";
+            String counters = "SELECT name, arrayStringConcat(groupUniqArrayIf(value, metric = 'in_bytes')),"
+                    + " arrayStringConcat(groupUniqArrayIf(value, metric = 'out_bytes'))"
+                    + " FROM samples WHERE OURS AND run = 'live' AND metric IN ('in_bytes', 'out_bytes')"
+                    + " GROUP BY name HAVING uniqExact(metric) = 2";
 
             try (Launched run = Launched.in(folder, "run", "--config", site.file(), "--role", "collector,analytics")) {
                 run.awaitOutput("running: collector, analytics");

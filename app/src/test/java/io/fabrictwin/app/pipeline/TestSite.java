@@ -3,6 +3,7 @@ package io.fabrictwin.app.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.analytics.kafka.Pause;
+import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.analytics.store.UserQuery;
 import io.fabrictwin.app.broker.SharedKafka;
 import io.fabrictwin.app.config.Config;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -24,21 +26,26 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
-/** A config file for a fabric and a topic prefix of their own, on the servers that the tests share. */
+/** A config file for a fabric and a topic prefix of their own, on servers that tests share. */
 record TestSite(String fabric, Path file) {
 
+    /** On the embedded broker and ClickHouse. */
     static TestSite in(Path folder, int partitions, String moreConfig) throws IOException {
-        String fabric = SharedStore.newScope().fabric();
+        String clickHouse = "{url: '%s', username: writer, password-file: '%s'}"
+                .formatted(
+                        SharedStore.readerSettings().url(),
+                        DataDirectory.at(SharedStore.dataDir()).secretFile("clickhouse-writer"));
+        return on(SharedKafka.address(), clickHouse, folder, partitions, moreConfig);
+    }
+
+    static TestSite on(String kafka, String clickHouse, Path folder, int partitions, String moreConfig)
+            throws IOException {
+        String fabric = "site-" + UUID.randomUUID();
         String yaml = """
                 fabric: %1$s
                 kafka: {address: '%2$s', topic-prefix: %1$s, partitions: %3$d}
-                clickhouse: {url: '%4$s', username: writer, password-file: '%5$s'}
-                """.formatted(
-                        fabric,
-                        SharedKafka.address(),
-                        partitions,
-                        SharedStore.readerSettings().url(),
-                        DataDirectory.at(SharedStore.dataDir()).secretFile("clickhouse-writer"));
+                clickhouse: %4$s
+                """.formatted(fabric, kafka, partitions, clickHouse);
         return new TestSite(fabric, Files.writeString(folder.resolve(fabric + ".yaml"), yaml + moreConfig));
     }
 
@@ -49,14 +56,15 @@ record TestSite(String fabric, Path file) {
     /** Tab-separated rows. {@code OURS} in the query stands for this site's fabric. */
     List<String> query(String sql) {
         StringWriter rows = new StringWriter();
-        SharedStore.store()
-                .query(sql.replace("OURS", "fabric = '" + fabric + "'"), UserQuery.Layout.TAB_SEPARATED, rows);
+        try (Store store = Store.open(config().store().server())) {
+            store.query(sql.replace("OURS", "fabric = '" + fabric + "'"), UserQuery.Layout.TAB_SEPARATED, rows);
+        }
         return rows.toString().lines().toList();
     }
 
     /** All committed records of one of this site's topics. */
     List<ConsumerRecord<String, byte[]>> read(String topicSuffix) {
-        return read(SharedKafka.address(), fabric + "." + topicSuffix);
+        return read(config().kafka().connection().address(), fabric + "." + topicSuffix);
     }
 
     static List<ConsumerRecord<String, byte[]>> read(String address, String topic) {

@@ -48,7 +48,7 @@ final class Deployment implements AutoCloseable {
         directory = DataDirectory.at(folder.resolve("store")).lock();
         server = OpenStore.serve(StoreConfig.EMBEDDED, directory);
         servers = """
-                kafka: {address: '127.0.0.1:%d', partitions: 4, takeover-after: 6s}
+                kafka: {address: '127.0.0.1:%d', partitions: 4, takeover-after: 10s}
                 clickhouse: {url: '%s', username: %s, password-file: '%s'}
                 """.formatted(
                         port, server.readerSettings().url(), WRITER, directory.secretFile("clickhouse-" + WRITER));
