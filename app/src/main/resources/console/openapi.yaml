@@ -96,6 +96,32 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Incidents" }
         default: { $ref: "#/components/responses/Problem" }
+  /what-if:
+    post:
+      operationId: whatIf
+      summary: Replays the windows before a time without some parts; 120 windows, or down to 12 of a large fabric
+      description: One is worked at a time, and another meanwhile gets 429.
+      parameters:
+        - $ref: "#/components/parameters/fabric"
+        - $ref: "#/components/parameters/run"
+        - $ref: "#/components/parameters/at"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [drain]
+              additionalProperties: false
+              properties:
+                drain: { type: array, minItems: 1, maxItems: 64, items: { type: string }, description: Devices or device|link }
+      responses:
+        "200":
+          description: The same document as of the command what-if --json
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/WhatIf" }
+        default: { $ref: "#/components/responses/Problem" }
 components:
   securitySchemes:
     token:
@@ -257,3 +283,50 @@ components:
             ports: { $ref: "#/components/schemas/Names" }
             top_senders: { $ref: "#/components/schemas/Names" }
             victims: { $ref: "#/components/schemas/Names" }
+    Verdict: { enum: [safe, degraded, partitioned, unknown] }
+    Quantiles:
+      type: object
+      required: [p50_ns, p99_ns, p999_ns]
+      additionalProperties: { $ref: "#/components/schemas/Estimate" }
+    WhatIf:
+      type: object
+      required: [verdict, reason, slowdown, iteration_slowdown, latency, baseline, worst_leaves, next_failures,
+                 survives_one_more, already_down, doubts, notes, data]
+      properties:
+        verdict: { $ref: "#/components/schemas/Verdict" }
+        reason: { type: string }
+        slowdown: { $ref: "#/components/schemas/Estimate" }
+        iteration_slowdown: { $ref: "#/components/schemas/Estimate" }
+        latency: { $ref: "#/components/schemas/Quantiles" }
+        baseline:
+          type: object
+          properties:
+            latency: { $ref: "#/components/schemas/Quantiles" }
+        worst_leaves:
+          type: array
+          items:
+            type: object
+            required: [leaf, baseline_headroom, headroom]
+            properties:
+              leaf: { type: string }
+              baseline_headroom: { type: [number, "null"] }
+              headroom: { type: [number, "null"] }
+        survives_one_more: { type: boolean }
+        next_failures:
+          type: array
+          items:
+            type: object
+            required: [part, peer, verdict]
+            properties:
+              part: { type: string }
+              peer: { type: string }
+              verdict: { $ref: "#/components/schemas/Verdict" }
+        already_down: { $ref: "#/components/schemas/Names" }
+        doubts: { $ref: "#/components/schemas/Names" }
+        notes: { $ref: "#/components/schemas/Names" }
+        data:
+          type: object
+          properties:
+            from: { $ref: "#/components/schemas/Time" }
+            to: { $ref: "#/components/schemas/Time" }
+            coverage: { type: number }

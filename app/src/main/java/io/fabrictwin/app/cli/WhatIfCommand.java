@@ -5,7 +5,9 @@ import io.fabrictwin.analytics.store.TimeRange;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.app.status.Freshness;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.app.whatif.AnswerPage;
 import io.fabrictwin.app.whatif.AnswerText;
+import io.fabrictwin.app.whatif.StoredAnswer;
 import io.fabrictwin.collectors.files.Recordings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.BadInputException;
@@ -19,11 +21,13 @@ import io.fabrictwin.twin.whatif.UpgradePlan;
 import io.fabrictwin.twin.whatif.Verdict;
 import io.fabrictwin.twin.whatif.WhatIf;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,6 +66,17 @@ final class WhatIfCommand implements Callable<Integer> {
     @Option(names = "--check", description = "Make the verdict the exit status.")
     boolean check;
 
+    @Option(names = "--html", paramLabel = "FILE", description = "Also write the answer as one self-contained page.")
+    @Nullable
+    Path html;
+
+    @Option(
+            names = "--store-as",
+            paramLabel = "NAME",
+            description = "Also keep the answer in the store, for Grafana. It replaces one of that name.")
+    @Nullable
+    String storeAs;
+
     @Mixin
     RunOptions run;
 
@@ -80,6 +95,10 @@ final class WhatIfCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--last, --from and --to choose a range of the store, and cannot go with a file");
         }
+        if (storeAs != null && (each || planUpgrade || !storeAs.matches("[\\w.-]{1,64}"))) {
+            throw new BadInputException(
+                    "--store-as takes a name of 1 to 64 letters, digits, dots, dashes or underscores, and goes with neither --each nor --plan-upgrade");
+        }
         Changes changes = changeOptions.read();
         if (check && !each && !planUpgrade && changes.equals(Changes.NONE)) {
             throw new BadInputException("--check needs a change to check, such as --drain PART");
@@ -93,16 +112,39 @@ final class WhatIfCommand implements Callable<Integer> {
         if (each) {
             FailureRanking ranking = whatIf.each(changes);
             output.print(ranking, out -> AnswerText.print(ranking, out));
+            writePage(() -> AnswerPage.of(ranking, changes));
             return ranking.verdict();
         }
         if (planUpgrade) {
             UpgradePlan plan = whatIf.planUpgrade(changes);
             output.print(plan, out -> AnswerText.print(plan, out));
+            writePage(() -> AnswerPage.of(plan, changes));
             return plan.verdict();
         }
         Answer answer = whatIf.answer(changes);
         output.print(answer, out -> AnswerText.print(answer, out));
+        writePage(() -> AnswerPage.of(answer));
+        if (storeAs != null) {
+            try (OpenStore open = run.store.write()) {
+                run.select(open).putScenario(StoredAnswer.named(storeAs, answer));
+            }
+        }
         return answer.verdict();
+    }
+
+    private void writePage(Supplier<String> page) {
+        if (html == null) {
+            return;
+        }
+        try {
+            if (Files.exists(html) && !html.toString().matches("(?i).*\\.html?")) {
+                throw new BadInputException(
+                        html + ": exists, and is not named as a page; give --html a name that ends in .html");
+            }
+            Files.writeString(html, page.get());
+        } catch (IOException e) {
+            throw new BadInputException(html + ": cannot be written; check that its folder exists and is writable", e);
+        }
     }
 
     private RecordedLoad fromFiles() throws IOException {

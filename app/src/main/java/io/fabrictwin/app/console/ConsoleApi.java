@@ -14,6 +14,7 @@ import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.LatencyWindow;
+import io.fabrictwin.twin.whatif.Answer;
 import io.javalin.http.HandlerType;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.LongCounter;
@@ -67,6 +68,7 @@ public final class ConsoleApi {
 
     private final Store store;
     private final LongCounter requests;
+    private final DrainTrial trial = new DrainTrial();
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
     /** A large fabric's links take a second or two to read, and every zoom and refresh asks for the same window. */
@@ -85,7 +87,8 @@ public final class ConsoleApi {
                 new Route(HandlerType.GET, "overview", this::overview),
                 new Route(HandlerType.GET, "matrix", this::matrix),
                 new Route(HandlerType.GET, "latency", this::latency),
-                new Route(HandlerType.GET, "incidents", this::incidents));
+                new Route(HandlerType.GET, "incidents", this::incidents),
+                new Route(HandlerType.POST, "what-if", this::whatIf));
     }
 
     Object answer(Route route, Parameters asked) throws InterruptedException {
@@ -174,6 +177,13 @@ public final class ConsoleApi {
                 .limit(MAX_INCIDENTS)
                 .toList();
         return new Incidents(Exposure.list(store.jobs(run.scope().fabric()), shown), all.size() - shown.size());
+    }
+
+    private Answer whatIf(Parameters asked) {
+        List<String> parts = asked.bodyNames("drain", DrainTrial.MAX_PARTS);
+        StoredRun run = run(asked);
+        long atNs = asked.timeNs("at", nowNs());
+        return trial.drain(parts, run, windowAt(run, atNs), atNs);
     }
 
     private StoredRun run(Parameters asked) {

@@ -24,18 +24,9 @@ public final class AnswerText {
     public static void print(Answer answer, PrintWriter out) {
         out.println(headline(answer.verdict(), answer.reason()));
         out.println();
-        Answer.Latency before = answer.baseline().latency();
-        new Table("", "RECORDING", "SCENARIO")
-                .row("collectives", "1x", times(answer.slowdown()))
-                .row("iterations", "1x", times(answer.iterationSlowdown()))
-                .row("iteration time", time(answer.baseline().iterationNs()), time(answer.iterationNs()))
-                .row("p50 latency", time(before.p50Ns()), time(answer.latency().p50Ns()))
-                .row("p99 latency", time(before.p99Ns()), time(answer.latency().p99Ns()))
-                .row(
-                        "p99.9 latency",
-                        time(before.p999Ns()),
-                        time(answer.latency().p999Ns()))
-                .print(out);
+        Table table = new Table("", "RECORDING", "SCENARIO");
+        comparison(answer).forEach(row -> table.row(row.toArray()));
+        table.print(out);
         printLeaves(answer.worstLeaves(), out);
         printJobs(answer.jobs(), out);
         out.println();
@@ -59,29 +50,13 @@ public final class AnswerText {
     }
 
     public static void print(FailureRanking ranking, PrintWriter out) {
-        List<Answer.Failure> failures = ranking.failures();
-        long safe = failures.stream()
-                .filter(failure -> failure.verdict() == Verdict.SAFE)
-                .count();
-        out.println(headline(
-                ranking.verdict(),
-                "of " + Format.count(failures.size(), "single failure") + ", " + String.format(Locale.ROOT, "%,d", safe)
-                        + (safe == 1 ? " is safe" : " are safe")));
-        printFailures(failures, out);
+        out.println(headline(ranking.verdict(), reason(ranking)));
+        printFailures(ranking.failures(), out);
         printDoubts(ranking.doubts(), out);
     }
 
     public static void print(UpgradePlan plan, PrintWriter out) {
-        int placed =
-                plan.waves().stream().mapToInt(wave -> wave.elements().size()).sum();
-        out.println(headline(
-                plan.verdict(),
-                plan.blocked().isEmpty()
-                        ? Format.count(placed, "element") + " in "
-                                + Format.count(plan.waves().size(), "wave")
-                        : plan.blocked().size() + " of "
-                                + Format.count((long) placed + plan.blocked().size(), "element")
-                                + " cannot be drained safely, even alone"));
+        out.println(headline(plan.verdict(), reason(plan)));
         if (!plan.waves().isEmpty()) {
             Table table = new Table("WAVE", "COLLECTIVES", "HEADROOM", "ELEMENTS");
             int number = 1;
@@ -97,6 +72,38 @@ public final class AnswerText {
         }
         printFailures(plan.blocked(), out);
         printDoubts(plan.doubts(), out);
+    }
+
+    /** Rows of a figure's name, its value in the recording, and its value in the scenario. */
+    static List<List<String>> comparison(Answer answer) {
+        Answer.Latency before = answer.baseline().latency();
+        Answer.Latency after = answer.latency();
+        return List.of(
+                List.of("collectives", "1x", times(answer.slowdown())),
+                List.of("iterations", "1x", times(answer.iterationSlowdown())),
+                List.of("iteration time", time(answer.baseline().iterationNs()), time(answer.iterationNs())),
+                List.of("p50 latency", time(before.p50Ns()), time(after.p50Ns())),
+                List.of("p99 latency", time(before.p99Ns()), time(after.p99Ns())),
+                List.of("p99.9 latency", time(before.p999Ns()), time(after.p999Ns())));
+    }
+
+    static String reason(FailureRanking ranking) {
+        long safe = ranking.failures().stream()
+                .filter(failure -> failure.verdict() == Verdict.SAFE)
+                .count();
+        return "of " + Format.count(ranking.failures().size(), "single failure") + ", "
+                + String.format(Locale.ROOT, "%,d", safe) + (safe == 1 ? " is safe" : " are safe");
+    }
+
+    static String reason(UpgradePlan plan) {
+        int placed =
+                plan.waves().stream().mapToInt(wave -> wave.elements().size()).sum();
+        return plan.blocked().isEmpty()
+                ? Format.count(placed, "element") + " in "
+                        + Format.count(plan.waves().size(), "wave")
+                : plan.blocked().size() + " of "
+                        + Format.count((long) placed + plan.blocked().size(), "element")
+                        + " cannot be drained safely, even alone";
     }
 
     private static void printFailures(List<Answer.Failure> failures, PrintWriter out) {
@@ -165,7 +172,7 @@ public final class AnswerText {
         return verdict.name() + ": " + Text.printable(reason);
     }
 
-    private static String times(Estimate factor) {
+    static String times(Estimate factor) {
         boolean endless = !factor.hasValue() && factor.getLow() > 0;
         return endless ? "never end" : Format.estimate(factor, value -> Format.number(value) + "x");
     }

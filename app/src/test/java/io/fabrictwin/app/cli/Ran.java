@@ -12,9 +12,9 @@ import java.io.StringWriter;
 import java.util.stream.Stream;
 
 /** A command that was run in this process. */
-record Ran(int status, String out, String err) {
+public record Ran(int status, String out, String err) {
 
-    static Ran command(Object... args) {
+    public static Ran command(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Cli.run(
@@ -25,13 +25,13 @@ record Ran(int status, String out, String err) {
     }
 
     /** On one fabric of the shared store. */
-    static Ran on(Scope scope, Object... args) {
+    public static Ran on(Scope scope, Object... args) {
         return command(Stream.concat(
                         Stream.of(args), Stream.of("--data-dir", SharedStore.dataDir(), "--fabric", scope.fabric()))
                 .toArray());
     }
 
-    JsonNode json() throws JsonProcessingException {
+    public JsonNode json() throws JsonProcessingException {
         assertThat(status).as(err).isZero();
         return new ObjectMapper().readTree(out);
     }

@@ -2,15 +2,18 @@ package io.fabrictwin.app.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.app.cli.Ran;
 import io.fabrictwin.app.storage.SharedStore;
 import io.fabrictwin.app.storage.StoredScenario;
 import io.fabrictwin.schemas.input.YamlFile;
 import io.opentelemetry.api.metrics.MeterProvider;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
@@ -58,6 +61,11 @@ class ConsolePageTest {
             browser.awaitText("#verdict", "Healthy");
             assertThat(browser.driver.findElements(By.cssSelector("#matrix .down")))
                     .isEmpty();
+
+            browser.press(Keys.TAB, Keys.TAB, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ENTER);
+            browser.awaitText("#what-if", "Degraded: drain ncf-2");
+            assertThat(browser.find("#what-if").getText()).containsPattern("Collectives 1× 1\\.1[5-8]×");
+            browser.screenshot("what-if");
             assertThat(browser.errors()).isEmpty();
         }
         browser.awaitText("#reason", "Fabric Twin does not answer");
@@ -80,6 +88,46 @@ class ConsolePageTest {
             browser.driver.get("about:blank");
             assertThat(browser.errors()).allMatch(error -> error.contains("401"));
         }
+    }
+
+    @Test
+    void theWhatIfPageStandsAloneAndItsAnswerIsStoredByName(@TempDir Path folder) throws Exception {
+        String name = "<img src=x>";
+        StoredScenario fabric = new StoredScenario(StoredScenario.BUSY_RING, 20)
+                .renaming("ncf-1", name)
+                .playUntil(20);
+        Path page = folder.resolve("answer.html");
+
+        Ran.on(
+                        fabric.scope,
+                        "what-if",
+                        "--drain",
+                        name,
+                        "--to",
+                        fabric.at(20),
+                        "--html",
+                        page,
+                        "--store-as",
+                        "tonight",
+                        "--json")
+                .json();
+        browser.errors();
+        browser.driver.get(page.toUri().toString());
+
+        assertThat(browser.find("body").getText()).contains("What if: drain " + name, "DEGRADED: ");
+        assertThat(browser.driver.findElements(By.tagName("svg"))).hasSize(3);
+        assertThat(browser.driver.findElements(By.cssSelector("script, img, link")))
+                .isEmpty();
+        assertThat(browser.errors()).isEmpty();
+        browser.screenshot("what-if-page");
+        assertThat(Ran.command(
+                                "query",
+                                "SELECT verdict, slowdown > 1.1 FROM scenarios WHERE name = 'tonight'",
+                                "--data-dir",
+                                SharedStore.dataDir())
+                        .out()
+                        .strip())
+                .matches("degraded\t(1|true)");
     }
 
     private static ConsoleServer start(String more) {

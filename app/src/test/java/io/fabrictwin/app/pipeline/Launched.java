@@ -10,12 +10,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** The product as a process of its own, with its output piped. */
 record Launched(Process process, Path outFile, Path errFile) implements AutoCloseable {
 
     static Launched in(Path folder, Object... args) throws IOException {
+        return with(Map.of(), folder, args);
+    }
+
+    static Launched with(Map<String, String> environment, Path folder, Object... args) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
@@ -27,13 +32,10 @@ record Launched(Process process, Path outFile, Path errFile) implements AutoClos
         Arrays.stream(args).map(String::valueOf).forEach(command::add);
         Path out = Files.createTempFile(folder, "out", null);
         Path err = Files.createTempFile(folder, "err", null);
-        return new Launched(
-                new ProcessBuilder(command)
-                        .redirectOutput(out.toFile())
-                        .redirectError(err.toFile())
-                        .start(),
-                out,
-                err);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+        builder.environment().putAll(environment);
+        return new Launched(builder.start(), out, err);
     }
 
     String out() {

@@ -38,6 +38,7 @@ public final class StoredScenario {
         start = Instant.now().truncatedTo(ChronoUnit.SECONDS).minusSeconds(secondsAgo);
         source = new VirtualRun(ScenarioFile.parse("scenario.yaml", yaml).withDuration(3_600_000_000_000L), start);
         twin = new Twin(scope, source.settings(), writer::add);
+        writer.add(scope, source.settings());
     }
 
     /** Gives a fabric element another name, also where its peers name it. */

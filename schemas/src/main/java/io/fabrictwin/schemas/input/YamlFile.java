@@ -9,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +30,7 @@ public final class YamlFile {
     /** Aliases can make a small file expand without end, so the sections read from one are counted. */
     private static final int MAX_SECTIONS = 1_000_000;
 
+    private static final int NO_BREAK_SPACE = 0xA0;
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Za-z_]\\w*)(?::-([^}]*))?}");
 
     private final String name;
@@ -81,7 +83,15 @@ public final class YamlFile {
             // The library's own message quotes the line, which may hold a password.
             int line = e.getProblemMark() == null ? 1 : e.getProblemMark().getLine() + 1;
             String problem = String.valueOf(e.getProblem()).replaceFirst("^(found undefined alias).*", "$1");
-            throw BadInputException.at(name, line, "not valid YAML: " + Text.printable(problem));
+            boolean pasted = e.getProblemMark() != null
+                    && Arrays.stream(e.getProblemMark().getBuffer()).anyMatch(c -> c == NO_BREAK_SPACE);
+            throw BadInputException.at(
+                    name,
+                    line,
+                    "not valid YAML: " + Text.printable(problem)
+                            + (pasted
+                                    ? "; the file holds no-break spaces, as text from a web page does: make them plain spaces"
+                                    : ""));
         } catch (YAMLException e) {
             throw new BadInputException(name + ": "
                     + (e.getCause() instanceof CharacterCodingException
