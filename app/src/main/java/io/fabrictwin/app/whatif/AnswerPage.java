@@ -128,7 +128,8 @@ public final class AnswerPage {
     }
 
     private static BandChart slowdownChart() {
-        return BandChart.linear(value -> Format.number(value) + "x", Verdict.SAFE_SLOWDOWN, "safe up to 1.05x").including(1);
+        return BandChart.linear(value -> Format.number(value) + "x", Verdict.SAFE_SLOWDOWN, "safe up to 1.05x")
+                .including(1);
     }
 
     private static Html failures(String title, List<Answer.Failure> failures) {

@@ -46,11 +46,11 @@ final class BandChart {
     }
 
     BandChart including(double value) {
-extent.accept(value);
-return this;
-}
+        extent.accept(value);
+        return this;
+    }
 
-/** An estimate with no upper bound cannot be drawn, and is left to the tables. */
+    /** An estimate with no upper bound cannot be drawn, and is left to the tables. */
     BandChart add(String label, Estimate estimate, boolean baseline) {
         if (estimate.hasHigh() && Double.isFinite(estimate.getLow())) {
             rows.add(new Row(label, estimate, baseline));
