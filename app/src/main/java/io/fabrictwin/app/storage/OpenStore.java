@@ -8,9 +8,13 @@ import io.fabrictwin.schemas.input.UnavailableException;
 import java.io.IOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The store, wherever it is: on the config's server, in a running pipeline's, or in one started for the occasion. */
 public final class OpenStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenStore.class);
+    private static final int QUIET_TRIES = 30;
     private static final Duration WAIT_LIMIT = Duration.ofMinutes(2);
 
     private final Store store;
@@ -78,7 +82,7 @@ public final class OpenStore implements AutoCloseable {
         }
         try {
             long deadlineNs = System.nanoTime() + WAIT_LIMIT.toNanos();
-            while (System.nanoTime() - deadlineNs < 0) {
+            for (int tries = 0; System.nanoTime() - deadlineNs < 0; tries++) {
                 EmbeddedClickHouse started = EmbeddedClickHouse.tryStart(directory);
                 int port = started != null
                         ? started.port()
@@ -87,6 +91,11 @@ public final class OpenStore implements AutoCloseable {
                     StoreSettings reader = EmbeddedClickHouse.settings(directory, port, EmbeddedClickHouse.READER);
                     StoreSettings writer = EmbeddedClickHouse.settings(directory, port, EmbeddedClickHouse.WRITER);
                     return new OpenStore(use == Use.READ ? reader : writer, reader, started);
+                }
+                if (tries == QUIET_TRIES) {
+                    LOG.info(
+                            "waiting for {}, which has the store open",
+                            LockFile.holder(EmbeddedClickHouse.lockFile(directory)));
                 }
                 EmbeddedClickHouse.pause();
             }

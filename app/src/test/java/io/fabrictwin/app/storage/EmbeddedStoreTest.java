@@ -11,6 +11,7 @@ import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Tick;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -20,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,15 +74,46 @@ class EmbeddedStoreTest {
 
     @Test
     void anotherProcessLocksTheDirectorySharesItsServerAndTakesItAlongWhenKilled() throws IOException {
-        Process owner = new ProcessBuilder(
+        serveAndKill(standIn("18.16.1"));
+
+        assertThat(folder.resolve("clickhouse/started-from-path")).doesNotExist();
+    }
+
+    @Test
+    void aRecentClickHouseOnPathIsPreferredAndDiesWithItsParentToo() throws IOException {
+        serveAndKill(standIn("26.8.1.1"));
+
+        assertThat(folder.resolve("clickhouse/started-from-path")).hasContent("server --config-file=server.xml");
+    }
+
+    /** A folder with a {@code clickhouse} that serves chDB and, like the real one, pays no heed to standard input. */
+    private Path standIn(String version) throws IOException {
+        Path bin = Files.createDirectories(folder.resolve("bin"));
+        String chdb = ServerCommand.chdb(0).stream()
+                .filter(word -> !word.startsWith("--http_port"))
+                .collect(Collectors.joining("' '", "'", "'"));
+        Path script = Files.writeString(bin.resolve("clickhouse"), """
+                #!/bin/sh
+                [ "$2" = --version ] && exec echo "ClickHouse server version %s (official build)."
+                echo "$@" >started-from-path
+                mkfifo endless
+                exec %s <>endless
+                """.formatted(version, chdb));
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+        return bin;
+    }
+
+    private void serveAndKill(Path firstOnPath) throws IOException {
+        ProcessBuilder command = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         System.getProperty("java.class.path"),
                         Owner.class.getName(),
                         folder.toString())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        command.environment().put("PATH", firstOnPath + File.pathSeparator + System.getenv("PATH"));
+        Process owner = command.start();
         int port;
         try {
             assertThat(owner.inputReader().readLine()).isEqualTo("serving");
@@ -96,7 +129,7 @@ class EmbeddedStoreTest {
             owner.destroyForcibly().onExit().join();
         }
 
-        await(() -> !ServerProcess.answers(port));
+        await(() -> !ServerProcess.answers(port) && Files.notExists(folder.resolve("clickhouse/data/status")));
         DataDirectory.at(folder).lock().close();
     }
 

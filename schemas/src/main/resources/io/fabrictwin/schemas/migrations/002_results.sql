@@ -213,9 +213,9 @@ CREATE TABLE IF NOT EXISTS incident_versions_data (
     impact_cells_lost_high Nullable(Float64), impact_cells_lost_basis LowCardinality(String),
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
-ENGINE = ReplacingMergeTree PARTITION BY stored_on
+ENGINE = ReplacingMergeTree PARTITION BY toYYYYMM(stored_on)
 ORDER BY (fabric, run, id, version)
-TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
-COMMENT 'minutes';
+TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+COMMENT 'hours';
 
 CREATE OR REPLACE VIEW incident_versions AS SELECT * FROM incident_versions_data FINAL;
