@@ -50,6 +50,14 @@ final class Balance {
     private double lastStep;
     private double noise;
     private double sampleCells;
+    private double farRate = Double.NaN;
+    private double ownRate = Double.NaN;
+    /** How far each end's cells have strayed from a steady rate between two samples. */
+    private double farBurst;
+
+    private double ownBurst;
+    /** The share of that burstiness that showed in the gap before its present rise. */
+    private double leak = 1;
     /** How far the gap has risen above its lowest, and fallen below its highest. */
     private double rise;
 
@@ -69,6 +77,8 @@ final class Balance {
             farBefore = far;
             farNs = flow.readNs();
             far = flow.net();
+            farBurst = burst(farBurst, farRate, flow);
+            farRate = flow.cells() / flow.seconds();
             sampleCells = Math.max(flow.cells(), sampleCells * (rise > 0 ? 1 : NOISE_FADE));
             compare();
         }
@@ -80,9 +90,17 @@ final class Balance {
         } else if (flow.isKnown()) {
             ownNs = flow.readNs();
             own = flow.net();
+            ownBurst = burst(ownBurst, ownRate, flow);
+            ownRate = flow.cells() / flow.seconds();
             ownCells += flow.cells();
             compare();
         }
+    }
+
+    private static double burst(double before, double rate, Flow flow) {
+        return Double.isNaN(rate)
+                ? before
+                : Math.max(before * NOISE_FADE, Math.abs(flow.cells() - rate * flow.seconds()));
     }
 
     private void restart() {
@@ -130,6 +148,9 @@ final class Balance {
 
     private void endRise() {
         pastSwing = alarmed ? pastSwing : Math.max(pastSwing, highestRise);
+        if (samples == WARM_SAMPLES && !alarmed) {
+            leak = Math.min(1, (Math.max(noise, pastSwing) + 1) / Math.min(farBurst, ownBurst));
+        }
         alarmed = false;
         rise = 0;
         highestRise = 0;
@@ -145,8 +166,9 @@ final class Balance {
         double evidence = agreed ? 2 * rise : rise;
         boolean standsOut =
                 samples == WARM_SAMPLES && samplesSinceHighest == 0 && evidence > OVER_NOISE * roughest + IN_FLIGHT;
-        // The fewer the instants at which the traffic is seen, the more of it can hide between them.
-        double hidden = agreed ? 0 : sampleCells / (2.0 * siblings.count() * siblings.count());
+        // The fewer the instants at which the traffic is seen, the more of it can hide between them, unless its bursts
+        // have been seen to cancel.
+        double hidden = agreed ? 0 : sampleCells * Math.min(leak, 0.5 / ((double) siblings.count() * siblings.count()));
         boolean alone = evidence > Math.max(hidden, OVER_SWING * Math.max(pastSwing, siblings.swing()));
         alarmed |= standsOut && (alone || rise > OVER_SAMPLE * sampleCells);
         return alarmed;
@@ -179,6 +201,7 @@ final class Balance {
                 .number(ownNs)
                 .real(own)
                 .real(ownCells);
+        out.real(farRate).real(ownRate).real(farBurst).real(ownBurst).real(leak);
         out.real(gap)
                 .number(samples)
                 .real(lastStep)
@@ -203,6 +226,11 @@ final class Balance {
         balance.ownNs = in.number();
         balance.own = in.real();
         balance.ownCells = in.real();
+        balance.farRate = in.real();
+        balance.ownRate = in.real();
+        balance.farBurst = in.real();
+        balance.ownBurst = in.real();
+        balance.leak = in.real();
         balance.gap = in.real();
         balance.samples = in.integer();
         balance.lastStep = in.real();

@@ -28,8 +28,11 @@ final class ErrorTrend {
     private static final double LEAST_BAD_SHARE = 1e-9;
     private static final double SLOPE_WEIGHT = 0.25;
 
-    /** Corrected errors for each bit at which RS(544,514) begins to pass errors on: lowest, likely and highest. */
-    private static final double[] ISOLATING_ERRORS_PER_BIT = {1e-5, 1e-4, 5e-4};
+    // Corrected errors for each bit at which RS(544,514) passes on enough to have a link isolated. Errors that come in
+    // bursts get there far sooner than scattered ones.
+    private static final double LOWEST_LIMIT = 1e-8;
+    private static final double LIKELY_LIMIT = 1e-4;
+    private static final double HIGHEST_LIMIT = 5e-4;
     /** SONiC isolates a link at one bad cell in this many. */
     private static final double ISOLATING_CELLS = 61_035_156;
 
@@ -59,7 +62,7 @@ final class ErrorTrend {
         }
         badSamples = ((badSamples << 1) | (bad > 0 ? 1 : 0)) & ((1 << SAMPLES_TO_CLEAR) - 1);
         badCells = badSamples == 0 && !degraded ? 0 : badCells + (bad > 0 ? bad : 0);
-        badShare = bad > 0 && cells > 0 ? bad / cells : 0;
+        badShare = badSamples == 0 ? 0 : cells > 0 ? (badShare + (bad > 0 ? bad : 0) / cells) / 2 : badShare;
         boolean corrupting = bad > 0
                 && Integer.bitCount(badSamples) >= SAMPLES_TO_OPEN
                 && badCells >= FEWEST_BAD_CELLS
@@ -110,13 +113,17 @@ final class ErrorTrend {
         if (!degraded || rise <= RAISED || !(slope > 0) || !(speedBps > 0)) {
             return null;
         }
-        // Bad cells grow at least as fast as corrected errors, so once there are some they bound the time.
-        double latest = badShare > 0 ? secondsToGrow(1 / (badShare * ISOLATING_CELLS)) : Double.POSITIVE_INFINITY;
-        double[] seconds = new double[ISOLATING_ERRORS_PER_BIT.length];
-        for (int i = 0; i < seconds.length; i++) {
-            seconds[i] = Math.min(latest, secondsToGrow(ISOLATING_ERRORS_PER_BIT[i] * speedBps / correctedPerS));
+        if (badShare > 0) {
+            // Bad cells grow at least as fast as corrected errors, and often much faster.
+            double seconds = secondsToGrow(1 / (badShare * ISOLATING_CELLS));
+            return Estimates.of(seconds, seconds / 4, 2 * (seconds + usualSeconds), Basis.PREDICTED);
         }
-        return Estimates.of(seconds[1], seconds[0] / 1.5, seconds[2] * 1.5 + usualSeconds, Basis.PREDICTED);
+        double perBit = correctedPerS / speedBps;
+        return Estimates.of(
+                secondsToGrow(LIKELY_LIMIT / perBit),
+                secondsToGrow(LOWEST_LIMIT / perBit) / 1.5,
+                1.5 * secondsToGrow(HIGHEST_LIMIT / perBit) + usualSeconds,
+                Basis.PREDICTED);
     }
 
     private double secondsToGrow(double factor) {
