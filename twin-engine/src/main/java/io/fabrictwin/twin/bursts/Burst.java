@@ -14,7 +14,7 @@ final class Burst {
     /** The waits of bytes spread evenly through each VOQ's share. */
     final double[][] waits;
 
-    /** From the first byte in to the last byte out. */
+    /** From the first byte in to the last byte out, had the whole burst been of the mean size. */
     double duration;
 
     Burst(int queues, int waitsPerQueue) {

@@ -45,7 +45,7 @@ final class FluidPort {
         drawMessages();
         play();
         Burst burst = new Burst(queues, Math.max(6, 48 / queues));
-        burst.duration = size * (times[steps - 1] - times[0]);
+        burst.duration = times[steps - 1] - times[0];
         for (int queue = 0; queue < queues; queue++) {
             measureDepth(queue, limit / size, size, burst);
             measureWaits(queue, limit / size, size, burst.waits[queue]);

@@ -1,12 +1,14 @@
 package io.fabrictwin.twin.bursts;
 
+import java.util.Arrays;
+
 /**
  * The bursts of one pattern, played again through a port that drains at another rate. Times are in units of the time
  * that a mean burst takes at line rate.
  *
- * @param duration from a burst's first byte in to its last byte out
+ * @param durations from a burst's first byte in to its last byte out
  */
-public record Rehearsal(double duration, WaitCurve waits) {
+public record Rehearsal(WaitCurve durations, WaitCurve waits) {
     private static final int BURSTS = 48;
 
     /**
@@ -20,16 +22,22 @@ public record Rehearsal(double duration, WaitCurve waits) {
         double limit = Double.isNaN(pauseAt) ? PlayedPattern.pauseLimit(pattern, recorded) : pauseAt;
         FluidPort port = new FluidPort(pattern, recorded.queues(), drainShare, 1);
         WaitTally waits = new WaitTally();
-        double duration = 0;
+        double[] durations = new double[BURSTS];
         for (int i = 0; i < BURSTS; i++) {
             Burst burst = port.next(limit);
-            duration += burst.duration;
+            durations[i] = burst.duration;
             for (int queue = 0; queue < recorded.queues(); queue++) {
                 for (double wait : burst.waits[queue]) {
                     waits.add(WaitTally.bin(wait), burst.bytes[queue]);
                 }
             }
         }
-        return new Rehearsal(duration / BURSTS, waits.curve());
+        Arrays.sort(durations);
+        return new Rehearsal(WaitCurve.of(level -> durations[(int) (level * (BURSTS - 1))]), waits.curve());
+    }
+
+    /** How long the slowest of so many ports takes. They share their senders, and so count as fewer. */
+    public double duration(int ports) {
+        return durations.quantile(1 - 1 / (1 + Math.sqrt(ports)));
     }
 }

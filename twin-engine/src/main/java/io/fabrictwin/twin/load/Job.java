@@ -40,6 +40,7 @@ public record Job(
     /**
      * How bursts reach its busier ports.
      *
+     * @param ports how many of them were looked at
      * @param queues the VOQs that compete for one port; 0 where no VOQ is seen
      * @param watermarks whether the recording has them
      * @param evidence what they say; null where they show no queue
@@ -47,6 +48,7 @@ public record Job(
      * @param sampleS the time that a watermark covers
      */
     public record Bursts(
+            int ports,
             int queues,
             boolean watermarks,
             @Nullable BurstEvidence evidence,

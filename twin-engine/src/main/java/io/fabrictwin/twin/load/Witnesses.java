@@ -47,6 +47,7 @@ final class Witnesses {
         }
         boolean queues = queued > seen / 2;
         return new Job.Bursts(
+                ports.size(),
                 (int) Math.round(queues ? (double) competitors / queued : mean(port -> port.voqs.size())),
                 seen > 0,
                 queues ? evidence : null,

@@ -19,7 +19,7 @@ import java.util.TreeSet;
 
 /** Says why the queues toward one leaf are deep. A collective that merely keeps its ports busy has no cause to name. */
 final class Congestion {
-    /** A queue is deep once it takes this many idle paths to drain. */
+    /** A queue is deep once it takes this many idle paths to drain, or pauses its senders. */
     private static final double DEEP_PATHS = 8;
 
     /** An incast has at least this many ports sending to one. */
@@ -74,7 +74,7 @@ final class Congestion {
     }
 
     private boolean isDeep(EgressPort port) {
-        return port.knowledge == Knowledge.QUEUED && port.longestDrainNs() > deepNs;
+        return port.knowledge == Knowledge.QUEUED && (port.longestDrainNs() > deepNs || port.pausesSenders);
     }
 
     /** With no depth to look at, pause frames that could stop a port for a good part of its busy time must do. */
@@ -109,7 +109,8 @@ final class Congestion {
             return flow.voq.feed().paused() > 0 && flow.fabricShare[Side.LOW.index()] < 1;
         }
         double drainNs = flow.drainNs[Side.VALUE.index()];
-        return drainNs > deepNs && drainNs + deepNs / DEEP_PATHS > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;
+        return (drainNs > deepNs || port.pausesSenders)
+                && drainNs + deepNs / DEEP_PATHS > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;
     }
 
     private Finding slowReceiver(EgressPort port) {

@@ -8,7 +8,6 @@ import io.fabrictwin.twin.bursts.PortShape;
 import io.fabrictwin.twin.bursts.Rehearsal;
 import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.bursts.WaitCurve;
-import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.latency.WaitLimit;
 import io.fabrictwin.twin.load.Job;
 import java.util.HashMap;
@@ -29,7 +28,12 @@ final class BurstReplay {
     private static final double STEP = 1.02;
 
     /** How far a burst's size, read from the counters' steps, may be off. Collectives in several steps make it less. */
-    private static final double[] SIZE_ERRORS = {1, 0.45, 1.5};
+    private static final double LEAST_SIZE = 0.45;
+
+    private static final double MOST_SIZE = 1.5;
+
+    /** The lowest pause threshold that is allowed for where the config gives none. */
+    private static final double LEAST_THRESHOLD_BYTES = 64_000;
 
     /** A sender that fans out holds more for some destinations than for others. */
     private static final double UNEVEN_VOQS = 1.5;
@@ -73,44 +77,61 @@ final class BurstReplay {
                 .toArray();
     }
 
-    /** Whether the recording tells enough of the bursts for their waits to have a value. */
-    boolean knowsWaits() {
-        return !draws.isEmpty()
+    /** Whether the recording and the config tell enough for the waits at this stretch to have a value. */
+    boolean knowsWaits(double stretch) {
+        boolean sized = !draws.isEmpty()
                 || (job.periodS() > 0
                         && (job.bursts().watermarks() || job.bursts().queues() == 1));
+        return sized && (knowsThreshold() || stretch <= recordedStretch);
     }
 
     /** The waits in nanoseconds, with bursts {@code load} times as large. */
     WaitBand waitsNs(double stretch, double load) {
         Job.Bursts bursts = job.bursts();
+        double sampleBytes = load * bursts.portBps() / 8 * bursts.sampleS();
+        double thresholdBytes = settings.pauseThresholdBytes() == null ? Double.NaN : WaitLimit.heldBytes(settings, 1);
+        double leastThresholdBytes = knowsThreshold() ? thresholdBytes : LEAST_THRESHOLD_BYTES;
         if (!draws.isEmpty()) {
-            return WaitBand.across(draws.stream()
-                    .map(draw -> {
-                        double bytes =
-                                load * bursts.portBps() / 8 * bursts.sampleS() * (1 - draw.calm()) / draw.bursts();
-                        return waitsNs(draw.pattern(), coarser(stretch, draw), draw.shrink() * bytes)
-                                .withCalm(draw.calm());
-                    })
-                    .toList());
+            WaitBand band = fittedNs(stretch, sampleBytes, thresholdBytes);
+            // The recording's own queues were below the threshold, whatever it is.
+            return knowsThreshold()
+                    ? band
+                    : new WaitBand(
+                            band.value(),
+                            fittedNs(Math.min(stretch, recordedStretch), sampleBytes / Math.max(1, load), Double.NaN)
+                                    .low(),
+                            band.high());
         }
         // With no period to go by, a burst is anything up to all that one sample holds.
-        double bytes = load * bursts.portBps() / 8 * (job.periodS() > 0 ? job.periodS() : bursts.sampleS());
-        double least = job.periodS() > 0 ? SIZE_ERRORS[Side.LOW.index()] : 1e-4;
+        double bytes = job.periodS() > 0 ? sampleBytes * job.periodS() / bursts.sampleS() : sampleBytes;
+        double least = job.periodS() > 0 ? LEAST_SIZE : 1e-4;
         return new WaitBand(
-                waitsNs(STEADY, stretch, bytes),
-                waitsNs(STEADY, Math.max(1, stretch / 1.005), least * bytes),
-                waitsNs(STEADY, stretch > 1 ? stretch * 1.01 : 1, SIZE_ERRORS[Side.HIGH.index()] * bytes));
+                waitsNs(STEADY, stretch, bytes, thresholdBytes),
+                waitsNs(STEADY, Math.max(1, stretch / 1.005), least * bytes, 0.9 * leastThresholdBytes),
+                waitsNs(STEADY, stretch > 1 ? stretch * 1.01 : 1, MOST_SIZE * bytes, 1.05 * thresholdBytes));
     }
 
-    private WaitCurve waitsNs(BurstPattern pattern, double stretch, double burstBytes) {
+    private boolean knowsThreshold() {
+        return settings.pauseThresholdBytes() != null || (job.pausedSenders() && !draws.isEmpty());
+    }
+
+    private WaitBand fittedNs(double stretch, double sampleBytes, double thresholdBytes) {
         double ports = job.bursts().portsPerVoq();
-        double heldPorts = draws.isEmpty() ? 1 : ports < 1 ? Math.min(1, UNEVEN_VOQS * ports) : ports;
-        double pauseAt = settings.pauseThresholdBytes() == null
-                ? Double.NaN
-                : WaitLimit.heldBytes(settings, heldPorts) / burstBytes;
+        double heldBytes = thresholdBytes * (ports < 1 ? Math.min(1, UNEVEN_VOQS * ports) : ports);
+        return WaitBand.across(draws.stream()
+                .map(draw -> {
+                    double bytes = draw.shrink() * sampleBytes * (1 - draw.calm()) / draw.bursts();
+                    return waitsNs(draw.pattern(), coarser(stretch, draw), bytes, heldBytes)
+                            .withCalm(draw.calm());
+                })
+                .toList());
+    }
+
+    /** {@code heldBytes} is the depth at which a VOQ pauses its senders; NaN leaves that to the pattern. */
+    private WaitCurve waitsNs(BurstPattern pattern, double stretch, double burstBytes, double heldBytes) {
         double burstNs = burstBytes * 8e9 / job.bursts().portSpeedBps();
-        WaitCurve waits =
-                Rehearsal.of(pattern, shape, asFitted(stretch), pauseAt).waits();
+        WaitCurve waits = Rehearsal.of(pattern, shape, asFitted(stretch), heldBytes / burstBytes)
+                .waits();
         return WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, burstNs * waits.quantile(level)));
     }
 
@@ -141,7 +162,7 @@ final class BurstReplay {
                             double stretch = Math.pow(STEP, (double) step);
                             double coarse = coarser(stretch, draw);
                             double duration = Rehearsal.of(draw.pattern(), shape, 1 / coarse, Double.POSITIVE_INFINITY)
-                                    .duration();
+                                    .duration(job.bursts().ports());
                             return stretch + draw.shrink() * (duration - coarse);
                         })
                         .toArray());

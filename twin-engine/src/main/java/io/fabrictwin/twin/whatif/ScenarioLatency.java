@@ -139,9 +139,9 @@ final class ScenarioLatency {
         LatencyWindow.Builder window =
                 LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, demand == 0), waits.low(), bytes));
         WaitCurve high = waits.high();
-        if (replay.knowsWaits()) {
+        if (replay.knowsWaits(stretch)) {
             window.setValue(histogram(delay.curve(Side.VALUE, demand == 0), waits.value(), bytes));
-        } else {
+        } else if (!job.job.bursts().watermarks()) {
             double limitNs = Math.max(recorded.quantile(0.999).getHigh() * stretch * load, high.quantile(1));
             high = WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, limitNs));
         }

@@ -57,7 +57,7 @@ public final class WhatIf {
                 next,
                 trials.present.down(),
                 List.copyOf(trials.doubts),
-                Wording.notes(trials, changes),
+                Wording.notes(trials, changes, outcome, load.settings()),
                 new Answer.Data(
                         Instant.ofEpochSecond(0, load.startNs()),
                         Instant.ofEpochSecond(0, load.endNs()),

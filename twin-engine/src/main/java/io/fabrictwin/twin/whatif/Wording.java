@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.whatif;
 
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ final class Wording {
         };
     }
 
-    static List<String> notes(Trials trials, Changes changes) {
+    static List<String> notes(Trials trials, Changes changes, Outcome outcome, FabricSettings settings) {
         List<JobModel> jobs =
                 trials.phases.stream().flatMap(phase -> phase.jobs.stream()).toList();
         List<String> notes = new ArrayList<>();
@@ -55,6 +56,16 @@ final class Wording {
         }
         if (jobs.stream().anyMatch(job -> job.job.volumes().isEmpty())) {
             notes.add("No VOQ counts who sends to whom, so jobs are guessed from their ports' loads.");
+        }
+        if (outcome.slowdown().getValue() > 1 && settings.pauseThresholdBytes() == null) {
+            notes.add(
+                    "Set hardware.pause-threshold-bytes in the config to narrow the latency: it limits how deep queues get.");
+        }
+        if (outcome.jobs().stream()
+                .anyMatch(hit -> hit.slowdown().getValue() > 1
+                        && hit.model().job.bursts().evidence() == null)) {
+            notes.add(
+                    "The latency is that of bursts sent in one piece. A collective that waits between its steps queues less.");
         }
         if (trials.hasStranded()) {
             notes.add("Jobs that are cut apart by what is already down are left out, unless the change restores it.");
