@@ -127,6 +127,20 @@ class FaultsTest {
     }
 
     @Test
+    void anIdleLinkWithNoStatusIsDownWhenItsCorrectedErrorsStop() {
+        fabric.load = (leaf, time) -> 0;
+
+        Incident down = only(
+                faults(fabric.withoutStatus()
+                        .with(Trouble.DOWN, "l1|f2", 103, 200)
+                        .run(260)),
+                LINK_DOWN,
+                "l1|f2");
+        assertThat(seconds(down.getDetectedNs())).isBetween(103.0, 133.0);
+        assertThat(seconds(down.getEndNs())).isBetween(200.0, 220.0);
+    }
+
+    @Test
     void aLinkThatStaysDownAfterItsDeviceReturnsGetsItsOwnIncident() {
         fabric.with(Trouble.DEAD, "e2", 101, 200).with(Trouble.DOWN, "l0|f4", 150, NEVER);
 

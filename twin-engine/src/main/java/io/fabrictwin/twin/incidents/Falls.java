@@ -108,7 +108,7 @@ final class Falls {
 
     /** Whether it began after the last word of a device that has since proved to be down. */
     boolean isExplained(Link link) {
-        return link.nodes().stream().anyMatch(node -> node.isDown() && node.arrivalNs() < startNs);
+        return link.nodes().stream().anyMatch(node -> node.isDown() && node.arrivalNs() < startNs + node.periodNs());
     }
 
     private int count() {
@@ -140,8 +140,8 @@ final class Falls {
                 incident.addEvidence(end.endpoint() + " has reported down since "
                         + Words.time(end.status().sinceNs()));
             } else if (end.status().state() == EndState.STALLED) {
-                incident.addEvidence(end.endpoint() + " has carried nothing since "
-                        + Words.time(end.status().sinceNs()) + ", while its siblings were sprayed");
+                incident.addEvidence(end.endpoint() + " has counted nothing since "
+                        + Words.time(end.status().sinceNs()) + ", while its siblings have");
             }
             if (falls > 1 || (falls == 1 && !down)) {
                 incident.addEvidence(end.endpoint() + " counted " + Words.count(falls, "fall"));

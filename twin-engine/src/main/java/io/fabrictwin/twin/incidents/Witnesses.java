@@ -14,6 +14,9 @@ final class Witnesses {
     /** A device that alone can tell whether it lives gets this many periods to say so. */
     private static final double OVERDUE_PERIODS = 1.5;
 
+    /** A recording's arrival times are its devices' own, so two devices' times may disagree by this share of a period. */
+    private static final double SKEW_PERIODS = 0.4;
+
     private Witnesses() {}
 
     /** When the first of the neighbours lost the device, where they all have; otherwise 0. */
@@ -69,7 +72,7 @@ final class Witnesses {
         boolean together = status.isQuiet()
                 && node.isMonitored()
                 && node.periodsAwaited() > OVERDUE_PERIODS
-                && apartNs >= 0
+                && apartNs >= -SKEW_PERIODS * node.periodNs()
                 && apartNs <= node.periodNs() + far.node().periodNs() * 1.2;
         return together && hasOtherWorkingEnd(far, nowNs) ? status.stillSinceNs() : 0;
     }
@@ -101,7 +104,10 @@ final class Witnesses {
             for (End end : link.ends()) {
                 boolean credible =
                         !link.equals(fallen) && !(restarted && end.node().equals(node));
-                if (credible && end.isWorking() && end.status().aliveNs() >= fellNs && !hasJustFallen(end, nowNs)) {
+                if (credible
+                        && end.isWorking()
+                        && end.status().aliveNs() - fellNs >= SKEW_PERIODS * fallen.periodNs()
+                        && !hasJustFallen(end, nowNs)) {
                     return true;
                 }
             }

@@ -51,25 +51,33 @@ public final class DeviceLinks {
         Arrays.setAll(flows, row -> Flow.of(links, row, watches.get(row).wasUp()));
         boolean isLeaf =
                 view.role() == Role.LEAF || (view.role() == null && view.ports().size() > 0);
-        Spray spray = new Spray(flows, List.copyOf(bundles.values()), isLeaf);
+        Spray spray = new Spray(flows, List.copyOf(bundles.values()), isLeaf, humming(links));
         List<EndStatus> ends = new ArrayList<>(layout.size());
         Encoder note = new Encoder().flag(isLeaf).number(links.size());
         for (int row = 0; row < links.size(); row++) {
-            boolean missed = sprayed && spray.missed(row);
-            ends.add(watches.get(row)
-                    .update(links, row, flows[row], missed, missed && spray.missedAlone(row), view.periodNs()));
+            Spray.Verdict verdict =
+                    sprayed ? spray.verdict(row, links.delta(row, Metric.FEC_CORRECTED)) : Spray.Verdict.NOTHING;
+            ends.add(watches.get(row).update(links, row, flows[row], verdict, view.periodNs()));
             note.bytes(mirror(view, row, ends.get(row), spray.share(row)).toByteArray());
             flows[row].write(note, view.window().endNs());
         }
         for (int row = 0; row < view.ports().size(); row++) {
             EndWatch watch = watches.get(links.size() + row);
             Flow flow = Flow.of(view.ports(), row, watch.wasUp());
-            ends.add(watch.update(view.ports(), row, flow, false, false, view.periodNs()));
+            ends.add(watch.update(view.ports(), row, flow, Spray.Verdict.NOTHING, view.periodNs()));
         }
         if (sprayed) {
             bundles.forEach((peer, rows) -> post.accept(peer, sent(view, isLeaf, flows, rows)));
         }
         return note.bytes(report(view, ends).toBytes()).toBytes();
+    }
+
+    private static int humming(Series links) {
+        int count = 0;
+        for (int row = 0; row < links.size(); row++) {
+            count += links.delta(row, Metric.FEC_CORRECTED) > 0 ? 1 : 0;
+        }
+        return count;
     }
 
     private byte[] sent(DeviceView view, boolean isLeaf, Flow[] flows, int[] rows) {

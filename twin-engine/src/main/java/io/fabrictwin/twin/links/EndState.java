@@ -9,7 +9,7 @@ public enum EndState {
     UNKNOWN(LinkWindow.State.UNKNOWN),
     UP(LinkWindow.State.UP),
     DOWN(LinkWindow.State.DOWN),
-    /** It has no status, and carried nothing while its siblings were sprayed. */
+    /** It has no status, and carried nothing while its siblings were sprayed, or lost the signal that they have. */
     STALLED(LinkWindow.State.DOWN),
     ISOLATED(LinkWindow.State.ISOLATED);
 

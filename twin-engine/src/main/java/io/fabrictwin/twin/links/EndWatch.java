@@ -33,17 +33,16 @@ final class EndWatch {
 
     private long updatedNs;
 
-    /**
-     * Takes a window.
-     *
-     * @param missedSpray whether it carried nothing while its siblings were sprayed
-     * @param missedAlone whether one of those siblings leads to the same device
-     */
-    EndStatus update(Series series, int row, Flow flow, boolean missedSpray, boolean missedAlone, long periodNs) {
+    EndStatus update(Series series, int row, Flow flow, Spray.Verdict verdict, long periodNs) {
         long readNs = series.arrivalNs(row);
         double up = series.level(row, Metric.UP);
         boolean hasStatus = !Double.isNaN(up);
-        boolean moved = flow.cells() > 0;
+        boolean missedAlone = verdict == Spray.Verdict.MISSED_ALONE;
+        // With neither status nor traffic to go by, the errors that a link corrects show whether it has a signal.
+        boolean moved = flow.cells() > 0 || (!hasStatus && verdict == Spray.Verdict.HUMMING);
+        boolean missedSpray = missedAlone
+                || verdict == Spray.Verdict.MISSED
+                || (verdict == Spray.Verdict.HUSHED && errors.isNeverClean());
         learnLag(flow, periodNs);
         if (flow.isKnown()) {
             stillSinceNs = moved ? 0 : stillSinceNs == 0 ? flow.startNs() : stillSinceNs;
@@ -66,7 +65,7 @@ final class EndWatch {
             // Counters that wait for a refresh are up to a sample older than their arrival.
             aliveNs = Math.max(aliveNs, flow.startNs() - (lagNs > 0 ? periodNs : 0));
         }
-        if (moved && flow.steady()) {
+        if (flow.cells() > 0 && flow.steady()) {
             cellsPerS = Math.round(flow.cells() / flow.seconds());
         }
         if (flow.steady() && state != EndState.STALLED) {

@@ -26,6 +26,7 @@ final class ErrorTrend {
     private static final int SAMPLES_TO_CLEAR = 8;
     private static final double FEWEST_BAD_CELLS = 10;
     private static final double LEAST_BAD_SHARE = 1e-9;
+    private static final double STEADY_ERRORS = 20;
     private static final double SLOPE_WEIGHT = 0.25;
 
     // Corrected errors for each bit at which RS(544,514) passes on enough to have a link isolated. Errors that come in
@@ -45,6 +46,7 @@ final class ErrorTrend {
     /** The smoothed growth of the logarithm of the rate, for each second. */
     private double slope;
 
+    private boolean everClean;
     private int highSamples;
     private int cleanSamples;
     /** A bit for each of the last samples, set where it had cells that could not be corrected. */
@@ -85,6 +87,7 @@ final class ErrorTrend {
                     Math.max(usualErrors * seconds / usualSeconds, (usualErrors + 1) * cells / (usualCells + 1));
             rise = errors / (expected + CHANCE_ERRORS);
         }
+        everClean |= errors == 0;
         double perS = (errors + 1) / seconds;
         if (samples > 0) {
             slope += SLOPE_WEIGHT * (StrictMath.log(perS / correctedPerS) / seconds - slope);
@@ -100,6 +103,11 @@ final class ErrorTrend {
             usualCells += weight * (cells - usualCells);
             samples = Math.min(samples + 1, WARM_SAMPLES);
         }
+    }
+
+    /** Whether it has corrected so many errors in every sample that none at all means that there is no signal. */
+    boolean isNeverClean() {
+        return samples == WARM_SAMPLES && !everClean && usualErrors >= STEADY_ERRORS;
     }
 
     /** The factor by which corrected errors grow in a minute; NaN until there is a baseline. */
@@ -170,7 +178,7 @@ final class ErrorTrend {
                 .number(highSamples)
                 .number(cleanSamples)
                 .number(badSamples);
-        out.real(badCells).real(badShare).number(sinceNs).flag(degraded);
+        out.real(badCells).real(badShare).number(sinceNs).flag(degraded).flag(everClean);
     }
 
     void restore(Decoder in) {
@@ -188,5 +196,6 @@ final class ErrorTrend {
         badShare = in.real();
         sinceNs = in.number();
         degraded = in.flag();
+        everClean = in.flag();
     }
 }

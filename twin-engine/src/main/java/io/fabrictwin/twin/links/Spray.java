@@ -14,14 +14,19 @@ final class Spray {
     private final Flow[] flows;
     private final double[] usual;
     private final boolean[] parallelBusy;
+    private final boolean idle;
+    private final boolean mostHum;
 
     /**
      * Compares the flows.
      *
      * @param bundles the rows that lead to each peer
+     * @param humming how many of the links corrected errors
      */
-    Spray(Flow[] flows, List<int[]> bundles, boolean isLeaf) {
+    Spray(Flow[] flows, List<int[]> bundles, boolean isLeaf, int humming) {
         this.flows = flows;
+        idle = Arrays.stream(flows).noneMatch(flow -> flow.cells() > 0);
+        mostHum = isLeaf && 2 * humming >= flows.length;
         usual = new double[flows.length];
         parallelBusy = new boolean[flows.length];
         Arrays.fill(usual, Double.NaN);
@@ -44,13 +49,27 @@ final class Spray {
         return usual[row] >= FEWEST_CELLS ? flows[row].cells() / usual[row] : Double.NaN;
     }
 
-    boolean missed(int row) {
-        return share(row) == 0 || missedAlone(row);
+    /** What a link's sample says beside its siblings'. */
+    enum Verdict {
+        NOTHING,
+        /** It carried nothing while its siblings were sprayed. */
+        MISSED,
+        /** It carried nothing while a link to the same device was busy. */
+        MISSED_ALONE,
+        /** No link carried anything, and this one corrected errors, so it has a signal. */
+        HUMMING,
+        /** No link of a leaf carried anything, and most corrected errors, but not this one. */
+        HUSHED
     }
 
-    /** Whether it carried nothing while a link to the same device was busy. */
-    boolean missedAlone(int row) {
-        return parallelBusy[row] && flows[row].cells() == 0;
+    Verdict verdict(int row, double corrected) {
+        if (flows[row].cells() != 0) {
+            return Verdict.NOTHING;
+        }
+        if (idle) {
+            return corrected > 0 ? Verdict.HUMMING : corrected == 0 && mostHum ? Verdict.HUSHED : Verdict.NOTHING;
+        }
+        return parallelBusy[row] ? Verdict.MISSED_ALONE : share(row) == 0 ? Verdict.MISSED : Verdict.NOTHING;
     }
 
     /** The upper median of the links that carried anything. */
