@@ -1,15 +1,8 @@
-package io.fabrictwin.benchmarks.replay;
+package io.fabrictwin.benchmarks.pipeline;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.fabrictwin.collectors.files.Recordings;
 import io.fabrictwin.emulator.live.VirtualRun;
-import io.fabrictwin.emulator.scenario.Job;
-import io.fabrictwin.emulator.scenario.Scenario;
-import io.fabrictwin.emulator.scenario.Step;
-import io.fabrictwin.emulator.scenario.TelemetryQuality;
-import io.fabrictwin.emulator.scenario.Workload;
-import io.fabrictwin.emulator.topology.Preset;
-import io.fabrictwin.emulator.topology.Topology;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.recording.RecordingInfo;
 import io.fabrictwin.schemas.recording.RecordingWriter;
@@ -23,11 +16,10 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,9 +28,6 @@ import picocli.CommandLine.Option;
 @Command(name = "replay", description = "Time the replay of a busy fabric: every metric, and four active VOQs a port.")
 public final class ReplayBenchmark implements Callable<Integer> {
     private static final Scope SCOPE = new Scope(Scope.DEFAULT_FABRIC, "benchmark");
-    private static final long PERIOD_NS = 10_000_000_000L;
-    /** In an all-to-all among this many ports, each has four VOQs toward it. */
-    private static final int RANKS = 5;
 
     @Option(names = "--preset", description = "The fabric. Default: ${DEFAULT-VALUE}.")
     String preset = "ddc-1280";
@@ -71,31 +60,10 @@ public final class ReplayBenchmark implements Callable<Integer> {
     }
 
     private void record(Path file) throws IOException {
-        Topology topology = Preset.named(preset).topology();
-        int groups = topology.ports() / RANKS;
-        List<Job> jobs = new ArrayList<>();
-        for (int group = 0; group < groups; group++) {
-            int first = group;
-            long bytes = topology.portSpeedBps(0) / 8 * (10 + group % 7) / 100;
-            jobs.add(new Job(
-                    "job-" + group,
-                    IntStream.range(0, RANKS)
-                            .mapToObj(rank -> first + rank * groups)
-                            .toList(),
-                    List.of(Step.of(Workload.ALL_TO_ALL, bytes, PERIOD_NS / 4)),
-                    Job.ENDLESS,
-                    0,
-                    Scenario.NEVER,
-                    5_000_000,
-                    0,
-                    0,
-                    0));
-        }
-        VirtualRun run = new VirtualRun(Scenario.on(topology)
-                .withJobs(jobs)
-                .withTelemetry(
-                        new TelemetryQuality(PERIOD_NS, TelemetryQuality.Tier.FULL, false, PERIOD_NS / 100, 0, 0, 0))
-                .withDuration(minutes * 60_000_000_000L));
+        BusyFabric load = new BusyFabric();
+        load.preset = preset;
+        load.interval = "10s";
+        VirtualRun run = new VirtualRun(load.lasting(Duration.ofMinutes(minutes)));
         RecordingInfo info = new RecordingInfo(SCOPE, "the replay benchmark", run.settings());
         try (RecordingWriter writer =
                 RecordingWriter.start(new BufferedOutputStream(Files.newOutputStream(file)), info)) {
