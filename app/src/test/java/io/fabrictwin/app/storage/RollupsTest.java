@@ -77,6 +77,24 @@ class RollupsTest {
                 .containsExactly(new double[] {p99.getValue(), p99.getLow(), p99.getHigh()}, within(0.1));
     }
 
+    @Test
+    void aRangeOfTimeReadsOnlyItsOwnPeriods() {
+        Results.Builder later = window(1800, 1).toBuilder();
+        IntStream.range(0, 20_000).forEach(port -> later.addPortsBuilder().setPort("eth-" + port));
+        write(window(10, 1), later.build());
+
+        String estimate = SharedStore.lines("EXPLAIN ESTIMATE SELECT max(out_bps) FROM port_windows" + where
+                        + " AND time < toDateTime(" + (START_S + 60) + ")")
+                .get(0);
+
+        assertThat(Long.parseLong(estimate.split("\t", -1)[3]))
+                .as("rows to read")
+                .isLessThan(10_000);
+        assertThat(SharedStore.lines(
+                        "SELECT name FROM system.tables WHERE match(primary_key, 'toStartOf.*, (time|arrival)(,|$)')"))
+                .isEmpty();
+    }
+
     private void write(Results... windows) {
         BatchWriter writer = store.writer();
         Arrays.stream(windows).forEach(writer::add);

@@ -4,6 +4,8 @@
 -- * A row replaces any other with its key, and is read through the view beside its table. So an insert can be repeated.
 -- * Rows expire by the day they were stored, so that an old recording does not vanish on arrival. The table's comment
 --   names its retention tier. The TTL is a day longer than the retention, since it counts from that day's start.
+-- * Where rows are grouped by a period, the time itself stays out of the primary key. Otherwise ClickHouse matches a
+--   filter on the time to that last column alone, and reads every period.
 
 -- Readings have a column for each metric of their kind. Bit i of `present` is set where the row holds the metric whose
 -- id is i; the others read as 0. A row with no bit set says that the device deleted the name.
@@ -150,6 +152,7 @@ CREATE TABLE IF NOT EXISTS target_statuses_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, protocol, collector)
 ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, protocol, collector, arrival, state)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';

@@ -36,6 +36,7 @@ CREATE TABLE IF NOT EXISTS device_windows_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
@@ -64,6 +65,7 @@ CREATE TABLE IF NOT EXISTS link_windows_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, link)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, link, time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
@@ -99,6 +101,7 @@ CREATE TABLE IF NOT EXISTS port_windows_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, port)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, port, time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
@@ -125,6 +128,7 @@ CREATE TABLE IF NOT EXISTS voq_windows_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), egress_device, egress_port, ingress_device, traffic_class)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), egress_device, egress_port, ingress_device, traffic_class, time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
@@ -150,6 +154,7 @@ CREATE TABLE IF NOT EXISTS latency_windows_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, time)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';
@@ -170,6 +175,7 @@ CREATE TABLE IF NOT EXISTS forecasts_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, metric, horizon_windows)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, metric, horizon_windows, time, for_window_end)
 TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'raw';

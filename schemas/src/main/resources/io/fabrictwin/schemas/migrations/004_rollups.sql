@@ -93,6 +93,7 @@ CREATE TABLE IF NOT EXISTS device_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), device)
 ORDER BY (fabric, run, toStartOfHour(time), device, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -101,6 +102,7 @@ CREATE OR REPLACE VIEW device_minutes AS SELECT * FROM device_minutes_data FINAL
 
 CREATE TABLE IF NOT EXISTS device_hours_data AS device_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), device)
 ORDER BY (fabric, run, toStartOfDay(time), device, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
@@ -145,6 +147,7 @@ CREATE TABLE IF NOT EXISTS link_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), device, link)
 ORDER BY (fabric, run, toStartOfHour(time), device, link, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -153,6 +156,7 @@ CREATE OR REPLACE VIEW link_minutes AS SELECT * FROM link_minutes_data FINAL;
 
 CREATE TABLE IF NOT EXISTS link_hours_data AS link_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), device, link)
 ORDER BY (fabric, run, toStartOfDay(time), device, link, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
@@ -199,6 +203,7 @@ CREATE TABLE IF NOT EXISTS port_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), device, port)
 ORDER BY (fabric, run, toStartOfHour(time), device, port, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -207,6 +212,7 @@ CREATE OR REPLACE VIEW port_minutes AS SELECT * FROM port_minutes_data FINAL;
 
 CREATE TABLE IF NOT EXISTS port_hours_data AS port_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), device, port)
 ORDER BY (fabric, run, toStartOfDay(time), device, port, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
@@ -245,6 +251,7 @@ CREATE TABLE IF NOT EXISTS voq_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), egress_device, egress_port, ingress_device, traffic_class)
 ORDER BY (fabric, run, toStartOfHour(time), egress_device, egress_port, ingress_device, traffic_class, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -253,6 +260,7 @@ CREATE OR REPLACE VIEW voq_minutes AS SELECT * FROM voq_minutes_data FINAL;
 
 CREATE TABLE IF NOT EXISTS voq_hours_data AS voq_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), egress_device, egress_port, ingress_device, traffic_class)
 ORDER BY (fabric, run, toStartOfDay(time), egress_device, egress_port, ingress_device, traffic_class, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
@@ -284,6 +292,7 @@ CREATE TABLE IF NOT EXISTS latency_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), device)
 ORDER BY (fabric, run, toStartOfHour(time), device, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -292,6 +301,7 @@ CREATE OR REPLACE VIEW latency_minutes AS SELECT * FROM latency_minutes_data FIN
 
 CREATE TABLE IF NOT EXISTS latency_hours_data AS latency_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), device)
 ORDER BY (fabric, run, toStartOfDay(time), device, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
@@ -320,6 +330,7 @@ CREATE TABLE IF NOT EXISTS forecast_minutes_data (
     stored_on Date MATERIALIZED toDate(now('UTC'))
 )
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
+PRIMARY KEY (fabric, run, toStartOfHour(time), device, metric, horizon)
 ORDER BY (fabric, run, toStartOfHour(time), device, metric, horizon, time)
 TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'minutes';
@@ -328,6 +339,7 @@ CREATE OR REPLACE VIEW forecast_minutes AS SELECT * FROM forecast_minutes_data F
 
 CREATE TABLE IF NOT EXISTS forecast_hours_data AS forecast_minutes_data
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY toYYYYMM(stored_on)
+PRIMARY KEY (fabric, run, toStartOfDay(time), device, metric, horizon)
 ORDER BY (fabric, run, toStartOfDay(time), device, metric, horizon, time)
 TTL stored_on + INTERVAL 401 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
 COMMENT 'hours';
