@@ -22,6 +22,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,6 +32,9 @@ import java.util.stream.IntStream;
  * yet to take the last: a slow collector is slowed, and loses nothing.
  */
 final class BusyServers implements AutoCloseable {
+    /** gRPC logs a stack trace for each collector that is killed in mid-sample. */
+    private static final Logger GRPC_LOG = Logger.getLogger("io.grpc");
+
     final List<BusyDevice> devices = IntStream.range(0, BusyDevice.LEAVES + BusyDevice.ELEMENTS)
             .mapToObj(BusyDevice::new)
             .toList();
@@ -40,6 +45,7 @@ final class BusyServers implements AutoCloseable {
 
     BusyServers(Duration period) throws IOException {
         this.period = period;
+        GRPC_LOG.setLevel(Level.SEVERE);
         MethodDescriptor<SubscribeRequest, byte[]> subscribe = gNMIGrpc.getSubscribeMethod().toBuilder(
                         gNMIGrpc.getSubscribeMethod().getRequestMarshaller(), new Encoded())
                 .build();

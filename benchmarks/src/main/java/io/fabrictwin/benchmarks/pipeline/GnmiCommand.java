@@ -88,6 +88,7 @@ public final class GnmiCommand implements Callable<Integer> {
                 kafka: {address: '%s', partitions: 1}
                 sample-interval: %dms
                 insecure: true
+                timeout: 10m
                 profile: emulator
                 """.formatted(broker, periodMs) + servers.targets());
         List<String> command = new ArrayList<>(
@@ -102,7 +103,7 @@ public final class GnmiCommand implements Callable<Integer> {
         }
     }
 
-    /** gnmic writes a record for each notification. It batches as ours does, and is spared compression. */
+    /** gnmic writes a record for each notification. It batches as ours does, never drops, and does not compress. */
     private Figures gnmic(String format, Path folder, String broker, BusyServers servers)
             throws IOException, InterruptedException, ExecutionException {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker))) {
@@ -118,7 +119,13 @@ public final class GnmiCommand implements Callable<Integer> {
                   all: {paths: [/], stream-mode: sample, sample-interval: %dms}
                 outputs:
                   kafka:
-                    {type: kafka, address: '%s', topic: %s, format: %s, flush-frequency: 20ms, buffer-size: 1000}
+                    type: kafka
+                    address: '%s'
+                    topic: %s
+                    format: %s
+                    flush-frequency: 20ms
+                    buffer-size: 1000
+                    timeout: 10m
                 """.formatted(periodMs, broker, format, format) + servers.targets());
         try (TopicCount topic = new TopicCount(broker, format)) {
             return measure(

@@ -91,15 +91,19 @@ final class Subscriptions {
 
     /** A stream that has data must keep sending. One that never had any may be of an empty table. */
     private void watchSilence() throws Failure {
-        boolean anyHasData = hasData();
+
         for (Subscriber stream : open) {
+            Duration silence = stream.silence();
+            if (silence.compareTo(plan.options().timeout()) < 0) {
+                continue;
+            }
             Duration quiet = Collections.min(
                     stream.requests.stream().map(plan::longestQuiet).toList());
             Duration limit = quiet.multipliedBy(3).plus(plan.options().timeout());
-            boolean mustTalk = !anyHasData
+            boolean mustTalk = !hasData()
                     || (stream.hasData()
                             && (open.size() == 1 || !stream.requests.stream().allMatch(plan::sendsOnlyChanges)));
-            if (stream.silence().compareTo(limit) > 0 && mustTalk) {
+            if (silence.compareTo(limit) > 0 && mustTalk) {
                 throw Failure.silence(limit);
             }
         }
