@@ -44,8 +44,6 @@ public final class FaultScorecard implements Callable<Integer> {
     @Option(names = "--healthy-hours", description = "The length of the healthy run. Default: ${DEFAULT-VALUE}.")
     int healthyHours = 24;
 
-    private final List<String> misses = new ArrayList<>();
-
     /** Exits with 1 where a target is missed. */
     @Override
     public Integer call() {
@@ -66,7 +64,6 @@ public final class FaultScorecard implements Callable<Integer> {
             addRow(table, "all faults", faults);
             met &= share(faults) >= FAULT_TARGET;
         }
-        misses.forEach(out::println);
         out.println();
         table.print(out);
         out.flush();
@@ -87,7 +84,7 @@ public final class FaultScorecard implements Callable<Integer> {
                 Verdict verdict = Verdict.of(trial, done -> {});
                 scores.add(new Score(trial.scenario().topology().stages(), verdict.isRight(), verdict.delayPeriods()));
                 if (!verdict.isRight()) {
-                    misses.add(trouble.label() + " seed " + seed + ": " + firstErrors(verdict) + " ("
+                    note(trouble.label() + " seed " + seed + ": " + firstErrors(verdict) + " ("
                             + describe(trial.scenario()) + ")");
                 }
                 if (cases == 1) {
@@ -111,14 +108,19 @@ public final class FaultScorecard implements Callable<Integer> {
 
     private void explain(Trial trial, Verdict verdict) {
         long periodNs = trial.scenario().telemetry().periodNs();
-        misses.add(trial.scenario().telemetry().toString());
-        trial.scenario().jobs().forEach(job -> misses.add(job.toString()));
-        trial.scenario().faults().forEach(fault -> misses.add(fault.toString()));
-        trial.expected().forEach(expected -> misses.add(expected.toString()));
+        note(trial.scenario().telemetry().toString());
+        trial.scenario().jobs().forEach(job -> note(job.toString()));
+        trial.scenario().faults().forEach(fault -> note(fault.toString()));
+        trial.expected().forEach(expected -> note(expected.toString()));
         for (Verdict.Raised raised : verdict.raised()) {
-            misses.add("raised " + raised.describe(periodNs) + ": "
+            note("raised " + raised.describe(periodNs) + ": "
                     + raised.incident().getSummary() + " " + raised.incident().getEvidenceList());
         }
+    }
+
+    private void note(String line) {
+        spec.commandLine().getOut().println(line);
+        spec.commandLine().getOut().flush();
     }
 
     private static String firstErrors(Verdict verdict) {

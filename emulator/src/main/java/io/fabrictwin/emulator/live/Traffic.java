@@ -14,6 +14,7 @@ import java.util.SplittableRandom;
 final class Traffic {
     private static final long MAX_VOQS = 4_000_000;
     private static final long MAX_STEPS_PER_SECOND = 100_000;
+    private static final long MAX_PLAN_BYTES = 1L << 30;
     private static final long FEW_ITERATIONS = 100_000;
 
     private final Scenario scenario;
@@ -30,6 +31,7 @@ final class Traffic {
         this.condition = condition;
         Topology topology = scenario.topology();
         bundles = new Bundles(topology);
+        refuseTooManyPlans();
         bundles.apply(condition);
         for (Job job : scenario.jobs()) {
             List<Transfer> steps = job.steps().stream()
@@ -124,6 +126,19 @@ final class Traffic {
         if (voqs > MAX_VOQS) {
             throw new BadInputException("this traffic keeps " + voqs + " VOQs busy, and the live engine's limit is "
                     + MAX_VOQS + "; use smaller all-to-all jobs, or no background load");
+        }
+    }
+
+    /** A plan has a figure for each bundle and two for each port, however small its job. */
+    private void refuseTooManyPlans() {
+        long limit = MAX_PLAN_BYTES
+                / (Double.BYTES * (bundles.count() + 2L * scenario.topology().ports() + 1));
+        long steps =
+                scenario.jobs().stream().mapToLong(job -> job.steps().size()).sum();
+        if (steps > limit) {
+            throw new BadInputException(
+                    "the jobs have " + steps + " steps in all, and on this fabric the live engine's " + "limit is "
+                            + limit + "; use fewer, larger jobs");
         }
     }
 
