@@ -15,10 +15,8 @@ import io.fabrictwin.emulator.topology.Topology;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -29,7 +27,6 @@ import picocli.CommandLine.Spec;
 public final class CellsCommand implements Callable<Integer> {
     private static final double TARGET_CELLS_PER_SECOND = 10e6;
     private static final double TARGET_BYTES_PER_CELL = 1;
-    private static final int REPEATS = 3;
 
     @Spec
     CommandSpec spec;
@@ -49,20 +46,16 @@ public final class CellsCommand implements Callable<Integer> {
         Table table =
                 new Table("WORKLOAD", "CELLS", "MILLION CELLS PER CPU-SECOND", "BYTES ALLOCATED PER FURTHER CELL");
         boolean met = true;
-        for (Workload workload : List.of(Workload.PERMUTATION, Workload.ALL_REDUCE, Workload.ALL_TO_ALL)) {
-            // Every flow of a round is then a whole number of packets.
+        for (Workload workload : List.of(Workload.PERMUTATION, Workload.ALL_GATHER, Workload.ALL_TO_ALL)) {
+            // Every flow of a round is then a whole number of packets. The first run also warms the compiler up.
             long sizeBytes = 4096L * topology.ports();
             Cost single = measure(topology, Step.of(workload, sizeBytes, 0));
-            Cost median = Stream.generate(() -> measure(topology, Step.of(workload, 2 * sizeBytes, 0)))
-                    .limit(REPEATS)
-                    .sorted(Comparator.comparingDouble(Cost::cpuSeconds))
-                    .toList()
-                    .get(REPEATS / 2);
-            double speed = median.cells() / median.cpuSeconds();
-            double bytesPerCell = (double) Math.max(0, median.allocatedBytes() - single.allocatedBytes())
-                    / (median.cells() - single.cells());
+            Cost twice = measure(topology, Step.of(workload, 2 * sizeBytes, 0));
+            double speed = twice.cells() / twice.cpuSeconds();
+            double bytesPerCell = (double) Math.max(0, twice.allocatedBytes() - single.allocatedBytes())
+                    / (twice.cells() - single.cells());
             met &= speed >= TARGET_CELLS_PER_SECOND && bytesPerCell < TARGET_BYTES_PER_CELL;
-            table.row(workload.label(), median.cells(), Format.number(speed / 1e6), Format.number(bytesPerCell));
+            table.row(workload.label(), twice.cells(), Format.number(speed / 1e6), Format.number(bytesPerCell));
         }
         PrintWriter out = spec.commandLine().getOut();
         out.println((met ? "Met" : "Missed") + ": 10 million cells per CPU-second, with no allocation per cell.\n");

@@ -1,6 +1,7 @@
 package io.fabrictwin.emulator.cells;
 
 import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries trains across the links. Each channel is a first-in, first-out queue, kept as the time at which it will be
@@ -15,14 +16,22 @@ final class CellPaths {
     private final int cellBytes;
     private final int leaves;
     private final long linkBufferBytes;
-    private final ArrayDeque<Piece> sparePieces = new ArrayDeque<>();
-    private final ArrayDeque<Train> spareTrains = new ArrayDeque<>();
 
-    /** A cell, or in the credit mode a train's whole share of one channel, on its way into an element. */
+    private final ArrayDeque<Train> spareTrains = new ArrayDeque<>();
+    private @Nullable Piece sparePieces;
+
+    /**
+     * A cell, or in the credit mode a train's whole share of one channel, on its way into an element. It fires as it
+     * leaves the link's queue, one hop's delay before it arrives. That delay is the same on every link, so each element
+     * sees its cells in their true order, and the many that are in the fibres need not wait in memory.
+     */
     private final class Piece extends Event {
         Train train;
         Channel cameBy;
         int bytes;
+
+        @Nullable
+        Piece nextSpare;
 
         Piece(Train train, Channel cameBy) {
             this.train = train;
@@ -31,8 +40,9 @@ final class CellPaths {
 
         @Override
         void fire(long nowPs) {
-            sparePieces.push(this);
-            forward(train, cameBy, bytes, nowPs);
+            nextSpare = sparePieces;
+            sparePieces = this;
+            forward(train, cameBy, bytes, nowPs + plant.hopDelayPs);
         }
     }
 
@@ -153,11 +163,12 @@ final class CellPaths {
             pieceDone(train, arrivalPs);
             return;
         }
-        Piece piece = sparePieces.isEmpty() ? new Piece(train, channel) : sparePieces.pop();
+        Piece piece = sparePieces == null ? new Piece(train, channel) : sparePieces;
+        sparePieces = piece.nextSpare;
         piece.train = train;
         piece.cameBy = channel;
         piece.bytes = bytes;
-        events.add(piece, arrivalPs);
+        events.add(piece, sentPs);
     }
 
     /** Past the first link, a piece's cells stream through: it is late by its wait and one cell, not by its length. */

@@ -41,11 +41,16 @@ final class Channel {
 
     double sentBytes;
     double sentCells;
-    double lostBytes;
-    double lostCells;
-    double correctedErrors;
-    long crcErrors;
-    long flaps;
+    final Damage damage = new Damage();
+
+    /** Kept apart, so that what every cell touches fits in fewer cache lines. */
+    static final class Damage {
+        double lostBytes;
+        double lostCells;
+        double correctedErrors;
+        long crcErrors;
+        long flaps;
+    }
 
     Channel(int id, int from, int to, long linkSpeedBps) {
         this.id = id;

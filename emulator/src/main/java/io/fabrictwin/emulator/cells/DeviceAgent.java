@@ -109,13 +109,13 @@ final class DeviceAgent {
         builder.put(Kind.LINK, name, timeNs, Metric.UP, out.up ? 1 : 0);
         builder.put(Kind.LINK, name, timeNs, Metric.ISOLATED, out.isolated ? 1 : 0);
         builder.put(Kind.LINK, name, timeNs, Metric.SPEED_BPS, out.linkSpeedBps);
-        count(Kind.LINK, name, Metric.IN_BYTES, Math.round((in.sentBytes - in.lostBytes) / in.links));
+        count(Kind.LINK, name, Metric.IN_BYTES, Math.round((in.sentBytes - in.damage.lostBytes) / in.links));
         count(Kind.LINK, name, Metric.OUT_BYTES, Math.round(out.sentBytes / out.links));
         if (plant.scenario.transport() == Transport.SCHEDULED) {
-            count(Kind.LINK, name, Metric.IN_CELLS, Math.round((in.sentCells - in.lostCells) / in.links));
+            count(Kind.LINK, name, Metric.IN_CELLS, Math.round((in.sentCells - in.damage.lostCells) / in.links));
             count(Kind.LINK, name, Metric.OUT_CELLS, Math.round(out.sentCells / out.links));
         }
-        countErrors(Kind.LINK, name, in.flaps, in.crcErrors, in.correctedErrors);
+        countErrors(Kind.LINK, name, in.damage.flaps, in.damage.crcErrors, in.damage.correctedErrors);
     }
 
     private void readVoq(Voq voq) {

@@ -120,7 +120,7 @@ final class Failures {
         boolean changed = usable != (channel.up && !channel.isolated);
 
         for (Channel direction : both) {
-            direction.flaps += direction.up && !up && nowPs > 0 ? 1 : 0;
+            direction.damage.flaps += direction.up && !up && nowPs > 0 ? 1 : 0;
             direction.up = up;
             direction.isolated = isolated;
         }

@@ -32,13 +32,13 @@ final class Losses {
             double expected = cells * fault.lossRateAt(Picos.toNs(toPs));
             int corrupted = draw(expected);
             if (fault.type() == Fault.Type.DECAY) {
-                channel.correctedErrors += CORRECTED_PER_ERROR * expected;
-                channel.crcErrors += corrupted;
+                channel.damage.correctedErrors += CORRECTED_PER_ERROR * expected;
+                channel.damage.crcErrors += corrupted;
             }
             lost = Math.min(cells, whole && corrupted > 0 ? cells : lost + corrupted);
         }
-        channel.lostCells += lost;
-        channel.lostBytes += bytes * lost / cells;
+        channel.damage.lostCells += lost;
+        channel.damage.lostBytes += bytes * lost / cells;
         tally.cellsLost += lost;
         return lost > 0;
     }

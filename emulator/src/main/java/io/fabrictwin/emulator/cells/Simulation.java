@@ -20,8 +20,8 @@ public final class Simulation {
 
     static final String COLLECTOR = "simulation";
 
-    private static final double CELLS_PER_SECOND = 15e6;
-    private static final double PACKETS_PER_SECOND = 3e6;
+    private static final double CELLS_PER_SECOND = 10e6;
+    private static final double PACKETS_PER_SECOND = 1.5e6;
     private static final double ROWS_PER_SECOND = 300e3;
 
     private final Scenario scenario;

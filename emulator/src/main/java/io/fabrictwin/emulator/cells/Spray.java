@@ -13,6 +13,7 @@ final class Spray {
 
     private final SplittableRandom random;
     private final boolean even;
+    private final int count;
     private final Channel[] order;
     private final double[] used;
     private int cursor;
@@ -21,6 +22,7 @@ final class Spray {
     Spray(Channel[] channels, double[] weights, SplittableRandom random) {
         this.channels = channels;
         this.random = random;
+        count = channels.length;
         double total = Arrays.stream(weights).sum();
         shares = Arrays.stream(weights).map(weight -> weight / total).toArray();
         even = Arrays.stream(weights).allMatch(weight -> weight == weights[0]);
@@ -30,14 +32,14 @@ final class Spray {
     }
 
     boolean isEmpty() {
-        return channels.length == 0;
+        return count == 0;
     }
 
     Channel next(int bytes) {
         if (!even) {
             return furthestBehind(bytes);
         }
-        if (cursor == order.length) {
+        if (cursor == count) {
             cursor = 0;
             if (++passes % PASSES_PER_SHUFFLE == 0) {
                 shuffle();
