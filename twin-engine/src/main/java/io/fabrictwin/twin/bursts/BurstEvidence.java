@@ -102,10 +102,15 @@ public final class BurstEvidence {
         }
     }
 
+    public BurstEvidence copy() {
+        BurstEvidence copy = new BurstEvidence();
+        System.arraycopy(sums, 0, copy.sums, 0, SUMS);
+        return copy;
+    }
+
     /** The evidence of ports that were taken to drain at line rate, had they drained at this share of it. */
     public BurstEvidence drainingAt(double share) {
-        BurstEvidence slower = new BurstEvidence();
-        System.arraycopy(sums, 0, slower.sums, 0, SUMS);
+        BurstEvidence slower = copy();
         double busier = Math.min(1 / share, 1 / load());
         slower.sums[LOAD] *= busier;
         slower.sums[BUSY_IF_ALWAYS] *= busier;

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The shape of the waits at each of a leaf's ports. One port says too little in one window, so ports that are alike in
@@ -22,17 +23,58 @@ final class BurstShapes {
     /** The evidence for a kind of port is dropped once the leaf has had none for this many windows. */
     private static final int FORGET_AFTER = 100;
 
+    /** Once a kind has this many windows of evidence, one more changes little, and it is fitted less often. */
+    private static final int YOUNG_WINDOWS = 12;
+
+    private static final int REFIT_EVERY = 8;
+
     private static final double EVEN_LOADS = 1.1;
 
     private final Map<String, Kind> kinds = new TreeMap<>();
 
+    /** What was learned of one kind of port. */
     private static final class Kind {
-        final BurstEvidence evidence;
+        BurstEvidence evidence = new BurstEvidence();
+
+        /** The evidence as it was at the last fit. It is saved instead of the fit, which follows from it. */
+        BurstEvidence fitted = evidence;
+
+        int windows;
         int absentWindows;
 
-        Kind(BurstEvidence evidence, int absentWindows) {
-            this.evidence = evidence;
-            this.absentWindows = absentWindows;
+        @Nullable
+        WaitBand shape;
+
+        double[] refills = {};
+
+        void absorb(BurstEvidence window) {
+            evidence.absorb(window);
+            if (++windows <= YOUNG_WINDOWS || windows % REFIT_EVERY == 0) {
+                fitted = evidence.copy();
+                shape = null;
+            }
+        }
+
+        void fit(Likeness likeness) {
+            if (shape == null) {
+                BurstFit fit = new BurstFit(likeness.shape(), fitted, likeness.byChance(), Double.NaN);
+                shape = likeness.shape().paused() ? fit.waits().atMost(1) : fit.waits();
+                refills = fit.refills();
+            }
+        }
+
+        void write(Encoder out) {
+            evidence.save(out.number(windows).number(absentWindows));
+            fitted.save(out);
+        }
+
+        static Kind read(Decoder in) {
+            Kind kind = new Kind();
+            kind.windows = in.integer();
+            kind.absentWindows = in.integer();
+            kind.evidence = BurstEvidence.restore(in);
+            kind.fitted = BurstEvidence.restore(in);
+            return kind;
         }
     }
 
@@ -83,21 +125,19 @@ final class BurstShapes {
         }
         kinds.values().removeIf(kind -> ++kind.absentWindows > FORGET_AFTER);
         alike.forEach((likeness, members) -> {
-            BurstFit fit = new BurstFit(
-                    likeness.shape(), learn(likeness.key(), members, baseNs), likeness.byChance(), Double.NaN);
-            WaitBand shape = likeness.shape().paused() ? fit.waits().atMost(1) : fit.waits();
-            double[] refills = fit.refills();
+            Kind kind = learn(likeness.key(), members, baseNs);
+            kind.fit(likeness);
             for (EgressPort port : members) {
-                port.shape = shape;
+                port.shape = kind.shape;
                 // A sender that fans out is paused for all its VOQs at once, and refills none in particular.
-                port.refills = isDedicated(port) ? refills : port.refills;
+                port.refills = isDedicated(port) ? kind.refills : port.refills;
             }
         });
     }
 
-    private BurstEvidence learn(String key, List<EgressPort> members, double baseNs) {
+    private Kind learn(String key, List<EgressPort> members, double baseNs) {
         boolean known = kinds.containsKey(key);
-        Kind kind = kinds.computeIfAbsent(key, absent -> new Kind(new BurstEvidence(), 0));
+        Kind kind = kinds.computeIfAbsent(key, absent -> new Kind());
         kind.absentWindows = 0;
         BurstEvidence window = new BurstEvidence();
         boolean news = false;
@@ -110,9 +150,9 @@ final class BurstShapes {
             }
         }
         if (news) {
-            kind.evidence.absorb(window);
+            kind.absorb(window);
         }
-        return kind.evidence;
+        return kind;
     }
 
     private static boolean isDedicated(EgressPort port) {
@@ -155,13 +195,10 @@ final class BurstShapes {
     }
 
     void save(Encoder out) {
-        out.map(kinds, (kind, to) -> {
-            kind.evidence.save(to);
-            to.number(kind.absentWindows);
-        });
+        out.map(kinds, Kind::write);
     }
 
     void restore(Decoder in) {
-        in.map(kinds, (key, from) -> new Kind(BurstEvidence.restore(from), from.integer()));
+        in.map(kinds, (key, from) -> Kind.read(from));
     }
 }

@@ -98,7 +98,7 @@ final class Congestion {
         // A sender's other jobs hide the incast in its mean load, but not in what it holds for this one port.
         double concentration = port.meanOver(flow ->
                 flow.sender.local ? 0 : flow.peakBytes / Math.max(flow.peakBytes, flow.voq.uplinkBacklogBytes()));
-        return concentration > 0.4 ? Math.max(byLoad, port.competitors.size()) : byLoad;
+        return concentration > 0.4 && byLoad > 1.2 ? Math.max(byLoad, port.competitors.size()) : byLoad;
     }
 
     private boolean isStarved(EgressPort port, Flow flow) {

@@ -48,7 +48,7 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
         Feed any = rest.isEmpty() ? UNKNOWN : of(rest);
         for (int voq = 0; voq < feeds.length; voq++) {
             if (feeds[voq] == null) {
-                boolean oneEach = voqBps[voq] > 0 && unmatched <= rest.size();
+                boolean oneEach = voqBps[voq] > any.portBps / 2 && unmatched <= rest.size();
                 long count = Math.min(rest.size() - unmatched + 1, Math.round(voqBps[voq] / any.portBps));
                 feeds[voq] = oneEach ? any.dedicating((int) Math.max(1, count), voqBps[voq]) : any;
             }

@@ -17,10 +17,20 @@ final class JobModel {
     /** Links may carry this much less than their stated speed, for cell overheads that it leaves out. */
     private static final double LEAST_EFFICIENCY = 0.97;
 
-    /** Of a slowdown, the share that remains if ranks start a little apart, and if nothing is known of that. */
-    private static final double LEAST_KEPT = 0.8;
+    /**
+     * Of a slowdown, the least share that remains, with and without queues to go by. A collective that waits between its steps leaves the links idle then, and no counter shows that.
+     */
+    private static final double LEAST_KEPT = 0.7;
 
-    private static final double LEAST_KEPT_UNSEEN = 0.4;
+    private static final double LEAST_KEPT_UNSEEN = 0.2;
+
+    /** Two runs of one job on one fabric differ by about this factor. */
+    private static final double RUN_TO_RUN = 1.01;
+
+    /** Links this full queue cells, which each step of a collective waits for. That costs up to this factor. */
+    private static final double NEARLY_FULL = 0.8;
+
+    private static final double LINK_QUEUEING = 1.035;
 
     final Job job;
     final List<Crossing> crossings;
@@ -102,6 +112,9 @@ final class JobModel {
     /** How many times longer its collectives take than in the recording, with every job's bytes times {@code load}. */
     Estimate slowdown(double[] capacityBps, double load) {
         double[] then = phase.recordedBps;
+        if (hasRoom(then) && hasRoom(capacityBps)) {
+            return band(load, 1, 1, 1, capacityBps);
+        }
         double before = Math.max(job.heldBack(), stretch(then, Meeting.BY_CHANCE));
         double after = Math.max(job.heldBack(), stretch(capacityBps, Meeting.BY_CHANCE));
         double alone = stretch(capacityBps, Meeting.NEVER) / stretch(then, Meeting.NEVER);
@@ -116,13 +129,36 @@ final class JobModel {
             low = Math.min(low, replayed[0]);
             high = Math.max(high, replayed[replayed.length - 1]);
         }
-        boolean inStep = job.bursts().watermarks() || job.bursts().queues() == 1;
-        double kept = job.bursts().evidence() != null ? 0.95 : inStep ? LEAST_KEPT : LEAST_KEPT_UNSEEN;
+        if (onlySends()) {
+            value = Math.min(1, value);
+            low = Math.min(1, low);
+        }
+        double kept = job.bursts().evidence() != null ? LEAST_KEPT : LEAST_KEPT_UNSEEN;
+        return band(
+                load,
+                value,
+                low > 1 ? 1 + kept * (low - 1) : low,
+                high < 1 ? 1 + kept * (high - 1) : high,
+                capacityBps);
+    }
+
+    private Estimate band(double load, double value, double low, double high, double[] capacityBps) {
+        boolean fuller = false;
+        for (Crossing crossing : crossings) {
+            double capacity = capacityBps[crossing.cut()];
+            fuller |= capacity < phase.recordedBps[crossing.cut()] && crossing.bps() > NEARLY_FULL * capacity;
+        }
         return Estimates.of(
                 load * value,
-                load * (low > 1 ? 1 + kept * (low - 1) : low),
-                load * (high < 1 ? 1 + kept * (high - 1) : high * (high > 1 ? 1.01 : 1)),
+                load * low / RUN_TO_RUN,
+                load * Math.max(high * RUN_TO_RUN, fuller ? LINK_QUEUEING : 0),
                 Basis.PREDICTED);
+    }
+
+    /** Ports that only send, to destinations that no VOQ names, may well be held back by those and not by links. */
+    private boolean onlySends() {
+        return job.volumes().isEmpty()
+                && job.leaves().stream().allMatch(share -> share.deliveredBps() < share.upBps() / 5);
     }
 
     /** How many times longer than at line rate its collectives took in the recording. */
@@ -140,6 +176,24 @@ final class JobModel {
             replay = new BurstReplay(job, recordedStretch(), settings);
         }
         return replay;
+    }
+
+    /** A quick test that no cut can limit it, even at worst. It holds for most jobs under most changes. */
+    private boolean hasRoom(double[] capacityBps) {
+        double leastPairBps = Double.POSITIVE_INFINITY;
+        double mostLeafBps = 0;
+        for (Crossing crossing : crossings) {
+            double capacity = capacityBps[crossing.cut()];
+            if (crossing.mostBps() + phase.othersBps(crossing) > LEAST_EFFICIENCY * capacity) {
+                return false;
+            }
+            if (phase.cut(crossing.cut()).kind() == Cut.Kind.PAIR) {
+                leastPairBps = Math.min(leastPairBps, capacity);
+            } else {
+                mostLeafBps = Math.max(mostLeafBps, crossing.bps());
+            }
+        }
+        return mostLeafBps <= LEAST_EFFICIENCY * leastPairBps;
     }
 
     private double stretch(double[] capacityBps, Meeting meeting) {

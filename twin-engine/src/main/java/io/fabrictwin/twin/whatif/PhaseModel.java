@@ -14,6 +14,7 @@ import java.util.Map;
  */
 final class PhaseModel {
     final Phase phase;
+    final Pods pods;
     final List<JobModel> jobs = new ArrayList<>();
 
     /** The capacity of each cut at the time. */
@@ -31,6 +32,7 @@ final class PhaseModel {
     PhaseModel(Phase phase, FabricSettings settings) {
         this.phase = phase;
         Fabric then = Fabric.of(phase.topology());
+        pods = then.pods();
         busyLeaves = phase.jobs().stream()
                 .flatMap(job -> job.leaves().stream())
                 .filter(share -> share.upBps() > 0 || share.downBps() > 0)
@@ -38,7 +40,7 @@ final class PhaseModel {
                 .distinct()
                 .toList();
         for (Job job : phase.jobs()) {
-            jobs.add(new JobModel(job, this, then.pods(), settings));
+            jobs.add(new JobModel(job, this, pods, settings));
         }
         cuts = List.copyOf(index.keySet());
         burstBps = new double[cuts.size()];

@@ -49,7 +49,7 @@ final class ScenarioLatency {
     void add(PhaseModel phase, JobModel job, double[] capacityBps) {
         Map<Cut, JobModel.Crossing> crossings = new HashMap<>();
         job.crossings.forEach(crossing -> crossings.put(phase.cut(crossing.cut()), crossing));
-        Pods pods = Fabric.of(phase.phase.topology()).pods();
+        Pods pods = phase.pods;
         Map<String, List<JobModel.Crossing>> podCuts = new HashMap<>();
         crossings.forEach((cut, crossing) -> {
             if (cut.kind() == Cut.Kind.POD_UP || cut.kind() == Cut.Kind.POD_DOWN) {
