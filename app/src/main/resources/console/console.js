@@ -17,6 +17,7 @@ const matrix = new Matrix(refresh, (device) => askWhatIf(device, { ...scope, at:
 let scope = null;
 let chosenTime = null; // null follows the latest data
 let refreshes = 0;
+let fabricState = '';
 let timer;
 
 const iso = (ms) => new Date(ms).toISOString();
@@ -76,6 +77,10 @@ async function load(isCurrent) {
     call('incidents', { ...scope, from: iso(Date.parse(at) - DAY_MS), to: at }),
   ]);
   if (!isCurrent()) return;
+  // An answer about the fabric as it was must not stay beside the fabric as it is.
+  const state = `${overview.stale} ${overview.window?.links_up} ${overview.window?.devices_reporting}`;
+  if (state !== fabricState) clearWhatIf();
+  fabricState = state;
   showOverview(overview, at);
   matrix.show(links);
   chart.show(latency, at);

@@ -115,6 +115,10 @@ final class Overview {
         if (overview.getDevicesReporting() == 0) {
             return overview.setHealth(FabricWindow.Health.UNKNOWN).setReason("no device is reporting");
         }
+        if (gravest == null && overview.getLinksTotal() == 0) {
+            return overview.setHealth(FabricWindow.Health.UNKNOWN)
+                    .setReason("no open incidents, but no fabric link is reported");
+        }
         if (gravest == null) {
             return overview.setHealth(FabricWindow.Health.HEALTHY).setReason("no open incidents");
         }

@@ -98,7 +98,7 @@ final class CablingCommand implements Callable<Integer> {
                 return WiringSnapshot.ofStore(
                         stored,
                         RangeOptions.momentNs(at),
-                        at != null || stored.scope().isLive());
+                        at != null || stored.scope().isLive() || (check && run.run == null));
             }
         }
         try (TelemetrySource source = Recordings.open(files)) {

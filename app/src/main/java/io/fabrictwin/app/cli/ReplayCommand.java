@@ -4,7 +4,6 @@ import io.fabrictwin.app.config.Config;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.app.output.RunReport;
 import io.fabrictwin.collectors.files.Recordings;
-import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
@@ -49,8 +48,8 @@ final class ReplayCommand implements Callable<Integer> {
         List<String> warnings;
         try (TelemetrySource source = Recordings.open(files, profile);
                 Progress progress = new Progress(output.err(), "Replaying")) {
-            FabricSettings carried = configOption.file == null ? source.settings() : null;
-            Twin twin = new Twin(scope, carried == null ? config.settings() : carried, totals);
+
+            Twin twin = new Twin(scope, config.settings().over(source.settings()), totals);
             for (Telemetry record = source.next(); record != null; record = source.next()) {
                 twin.accept(record);
                 progress.update(source.progress());

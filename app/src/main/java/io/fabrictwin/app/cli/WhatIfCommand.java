@@ -161,20 +161,23 @@ final class WhatIfCommand implements Callable<Integer> {
         try (OpenStore open = run.store.read()) {
             StoredRun stored = run.select(open);
             TimeRange span = range.of(stored);
-            // A question about a past moment names it. Any other about the live fabric is about now.
+            // A question about a past moment names it. Any other about the live fabric is about now, and so is
+            // a script's that names no run: an old demo must not answer for a pipeline that never started.
             Freshness freshness = Freshness.of(stored.latestFabric(span), range.momentNs());
             try (TelemetrySource source = stored.telemetry(span)) {
                 RecordedLoad load = read(source, run.store.config().settings());
-                return stored.scope().isLive() && freshness.stale() ? load.doubting(freshness.describe()) : load;
+                return (stored.scope().isLive() || (check && run.run == null)) && freshness.stale()
+                        ? load.doubting(freshness.describe())
+                        : load;
             }
         }
     }
 
     private RecordedLoad read(TelemetrySource source, FabricSettings configured) throws IOException {
-        FabricSettings carried = run.store.hasConfigFile() ? null : source.settings();
+
         RecordedLoad load;
         try (Progress progress = new Progress(output.err(), "Replaying")) {
-            load = RecordedLoad.read(source, carried == null ? configured : carried, progress::update);
+            load = RecordedLoad.read(source, configured.over(source.settings()), progress::update);
         }
         source.warnings().forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
         return load;

@@ -110,6 +110,7 @@ public record JobReport(
                 .collect(Collectors.toSet());
         JobVerdict verdict = JobVerdict.of(
                 Set.copyOf(job.ports()),
+                job.startNs(),
                 incidents,
                 new JobVerdict.Coverage(
                         share,

@@ -31,8 +31,9 @@ public record JobVerdict(Answer answer, String reason) {
     record Coverage(double share, double leastShare, List<String> unmappedHosts, boolean linksSeen) {}
 
     /** Takes the incidents that touch the allocation. */
-    static JobVerdict of(Set<String> ports, List<Incident> incidents, Coverage coverage) {
-        Optional<Incident> harm = first(incidents, incident -> harmed(incident, ports));
+    static JobVerdict of(Set<String> ports, long startNs, List<Incident> incidents, Coverage coverage) {
+        Optional<Incident> harm =
+                first(incidents, incident -> harmed(incident, ports) && !mayBeOver(incident, ports, startNs));
         if (harm.isPresent()) {
             return new JobVerdict(Answer.YES, describe(harm.get()));
         }
@@ -53,9 +54,9 @@ public record JobVerdict(Answer answer, String reason) {
         if (!coverage.linksSeen()) {
             return new JobVerdict(Answer.CANNOT_TELL, "its ports were seen, but no fabric link was reported");
         }
-        return first(incidents, JobVerdict::isUndecided)
+        return first(incidents, incident -> isUndecided(incident) || harmed(incident, ports))
                 .map(incident -> new JobVerdict(
-                        Answer.CANNOT_TELL, "the effect on traffic is not known of " + describe(incident)))
+                        Answer.CANNOT_TELL, "its traffic may have been touched by " + describe(incident)))
                 .orElseGet(() -> new JobVerdict(Answer.NO, acquittal(incidents)));
     }
 
@@ -73,6 +74,23 @@ public record JobVerdict(Answer answer, String reason) {
             case FABRIC_SHORTAGE, CREDIT_STALL -> true;
             default -> impact.getEffect() == Impact.Effect.SLOWED;
         };
+    }
+
+    /**
+     * A fault stays marked as having slowed traffic, and a flap stays open, long after the harm. So one from before the job
+     * convicts only where it still cuts the job off; if it still slows the job, a shortage is open beside it.
+     */
+    private static boolean mayBeOver(Incident incident, Set<String> ports, long startNs) {
+        return incident.getDetectedNs() < startNs
+                && switch (incident.getKind()) {
+                    case LINK_FLAP -> true;
+                    case LINK_DOWN, LINK_ISOLATED, DEVICE_DOWN ->
+                        ports.stream()
+                                .noneMatch(port -> port.equals(incident.getSubject())
+                                        || port.startsWith(incident.getSubject() + "|")
+                                        || port.startsWith(incident.getSubject() + "/"));
+                    default -> false;
+                };
     }
 
     private static boolean isUndecided(Incident incident) {

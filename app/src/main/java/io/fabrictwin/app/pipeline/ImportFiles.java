@@ -74,9 +74,9 @@ public record ImportFiles(
         MessageDigest digest = sha256();
         long values = 0;
         try (TelemetrySource source = Recordings.open(files, profile)) {
-            FabricSettings carried = source.settings();
+
             FabricSettings settings =
-                    configured != null ? configured : carried != null ? carried : FabricSettings.DEFAULT;
+                    (configured != null ? configured : FabricSettings.DEFAULT).over(source.settings());
             digest.update(Envelopes.encode(settings).toByteArray());
             for (Telemetry record = source.next(); record != null; record = source.next()) {
                 digest.update(TelemetryCodec.encode(UNNAMED, record));

@@ -128,6 +128,8 @@ class AlertsTest {
         store(incident("b", IncidentKind.DEVICE_DOWN, "ncf-1", Impact.Effect.ABSORBED));
         store(incident("c", IncidentKind.LINK_DOWN, "ncp-1|fab-2", Impact.Effect.SLOWED)
                 .setPeer("ncf-1|fab-2"));
+        store(incident("over", IncidentKind.LINK_DOWN, "ncf-1|fab-9", Impact.Effect.ABSORBED)
+                .setEndNs(nowNs() + 300_000_000_000L));
         store(incident("d", IncidentKind.DEVICE_DOWN, "ncf-10", Impact.Effect.ABSORBED));
 
         try (Inbox hook = new Inbox();
@@ -138,7 +140,21 @@ class AlertsTest {
                     .containsExactly("firing link_down ncp-1|fab-2 critical", "firing device_down ncf-10 critical");
 
             Files.writeString(windows, "maintenance: []");
-            await("what outlasted the window", () -> hook.lines().size() == 4);
+            await("what outlasted the window", () -> hook.lines().size() >= 4);
+            store(incident("e", IncidentKind.LINK_DOWN, "ncp-7|fab-7", Impact.Effect.ABSORBED));
+            await("a later round", () -> hook.lines().toString().contains("ncp-7"));
+            assertThat(hook.lines()).hasSize(5).noneMatch(line -> line.contains("ncf-1|fab-9"));
+        }
+    }
+
+    @Test
+    void anAlertThatIsRejectedHoldsBackNoOther() throws Exception {
+        store(incident("a", IncidentKind.LINK_DOWN, Inbox.REJECTED, Impact.Effect.ABSORBED));
+        store(incident("b", IncidentKind.DEVICE_DOWN, "ncf-1", Impact.Effect.SLOWED));
+        try (Inbox hook = new Inbox();
+                Alerter alerter = start(scope, "webhook: {url: '" + hook.url() + "'}")) {
+            await("the round", () -> alerter.failures() > 0);
+            assertThat(hook.lines()).containsExactly("firing device_down ncf-1 critical");
         }
     }
 

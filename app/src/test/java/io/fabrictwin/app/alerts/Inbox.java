@@ -12,6 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A webhook's far end, on loopback. It keeps the alerts that it accepts. */
 final class Inbox implements AutoCloseable {
+    static final String REJECTED = "not-to-its-taste";
+
     final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
     final List<String> authorizations = new CopyOnWriteArrayList<>();
     final AtomicInteger refusals = new AtomicInteger();
@@ -21,12 +23,13 @@ final class Inbox implements AutoCloseable {
     Inbox() throws IOException {
         server.createContext("/", exchange -> {
             JsonNode body = new ObjectMapper().readTree(exchange.getRequestBody());
-            boolean refuses = refusals.getAndDecrement() > 0;
+            boolean rejects = body.toString().contains(REJECTED);
+            boolean refuses = rejects || refusals.getAndDecrement() > 0;
             if (!refuses) {
                 authorizations.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
                 body.get("alerts").forEach(alerts::add);
             }
-            exchange.sendResponseHeaders(refuses ? 503 : 200, -1);
+            exchange.sendResponseHeaders(rejects ? 400 : refuses ? 503 : 200, -1);
             exchange.close();
         });
         server.start();

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Two starts on one data directory. The second test reads what the first left. */
+/** Two starts on one data directory. The later tests read what the first left. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DemoTest {
     @TempDir
@@ -51,10 +51,31 @@ class DemoTest {
                         query(
                                 "SELECT protocol, uniqExact(device) FROM target_statuses WHERE mapped_values > 0 GROUP BY 1 ORDER BY 1"))
                 .containsExactly("gnmi\t40", "snmp\t2");
+        assertThat(query("SELECT count() FROM fabric_windows WHERE devices_reporting >= 39")
+                        .get(0))
+                .as("it kept up: a window for each second, with every device that was alive")
+                .asInt()
+                .isGreaterThanOrEqualTo(58);
     }
 
     @Test
     @Order(2)
+    void itsRecordingReplaysToTheIncidentsThatItStored() throws Exception {
+        Path recording = folder.resolve("demo.ftr");
+        Outcome.of("record", "-o", recording, "--json", "--data-dir", data()).json();
+
+        JsonNode replayed = Outcome.of("replay", recording, "--json").json().get("incidents");
+        JsonNode stored =
+                Outcome.of("incidents", "--json", "--data-dir", data()).json().get("incidents");
+
+        assertThat(stored).isNotEmpty();
+        for (String field : List.of("id", "kind", "subject", "start", "detected", "end", "summary")) {
+            assertThat(replayed.findValues(field)).isEqualTo(stored.findValues(field));
+        }
+    }
+
+    @Test
+    @Order(3)
     void aRestartKeepsTheHistoryAndReportsOnlyItsOwnUntilItIsStopped() throws Exception {
         List<String> before = query("SELECT run, id FROM incidents ORDER BY id");
         try (Launched demo = Launched.in(folder, "demo", "--preset", "small", "--data-dir", data())) {

@@ -37,6 +37,17 @@ public record FabricSettings(
                 plan == null ? List.of() : CablingPlan.read(plan));
     }
 
+    /** These settings, with whatever they leave at its default taken from those that a recording carries. */
+    public FabricSettings over(@Nullable FabricSettings carried) {
+        return carried == null
+                ? this
+                : new FabricSettings(
+                        transport != DEFAULT.transport ? transport : carried.transport,
+                        baseLatencyNs != null ? baseLatencyNs : carried.baseLatencyNs,
+                        pauseThresholdBytes != null ? pauseThresholdBytes : carried.pauseThresholdBytes,
+                        plan);
+    }
+
     public FabricSettings withPlan(List<Cable> newPlan) {
         return new FabricSettings(transport, baseLatencyNs, pauseThresholdBytes, newPlan);
     }

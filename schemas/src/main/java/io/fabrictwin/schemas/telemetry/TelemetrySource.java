@@ -20,7 +20,7 @@ public interface TelemetrySource extends Closeable {
     @Nullable
     Telemetry next() throws IOException;
 
-    /** The settings that the source carries with it, as a recording does. They apply where no config is given. */
+    /** The settings that the source carries with it, as a recording does. A config overrides those that it sets. */
     default @Nullable FabricSettings settings() {
         return null;
     }

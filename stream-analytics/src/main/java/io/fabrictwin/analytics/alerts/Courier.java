@@ -39,6 +39,7 @@ final class Courier {
     private static final Duration FRESH = Duration.ofSeconds(30);
     private static final int FRESH_WINDOWS = 5;
     private static final int CONSEQUENCES_SHOWN = 5;
+    private static final int JOBS_SHOWN = 50;
 
     private final Receiver receiver;
     private final HttpClient client;
@@ -85,16 +86,38 @@ final class Courier {
         List<Incident> incidents = run.incidents(TimeRange.since(readSinceNs));
         consequences = new Consequences(incidents, ns(now));
         Predicate<Incident> isPlanned = incident -> windows.stream().anyMatch(window -> window.covers(incident, now));
+        Receiver.Rejection rejection = null;
         for (Incident incident : incidents) {
             Delivery last = told.get(incident.getId());
-            if (last != null && last.firing()) {
-                follow(incident, last, now, repeats);
-            } else if (isNews(incident, last, newsSinceNs)
-                    && !isPlanned.test(incident)
-                    && !isToldByItsCause(incident, isPlanned)) {
-                follow(incident, raise(incident, severity(incident).label, List.of(), now), now, repeats);
+            try {
+                if (last != null && last.firing()) {
+                    follow(incident, last, now, repeats);
+                } else if (isNews(incident, last, newsSinceNs)) {
+                    announce(incident, isPlanned.test(incident) || isToldByItsCause(incident, isPlanned), now, repeats);
+                }
+            } catch (Receiver.Rejection e) {
+                // One alert that the receiver will not take must not hold back the others.
+                rejection = e;
             }
         }
+        repeat(repeats, now);
+        if (rejection != null) {
+            throw rejection;
+        }
+    }
+
+    /** What ended untold is logged as settled, so that it stays untold once the reason for that is out of sight. */
+    private void announce(Incident incident, boolean withheld, Instant now, List<Alert> repeats)
+            throws IOException, InterruptedException {
+        if (!withheld) {
+            follow(incident, raise(incident, severity(incident).label, List.of(), now), now, repeats);
+        } else if (incident.hasEndNs()) {
+            log.write(
+                    receiver.id(), new Delivery(incident.getId(), kind(incident), "", false, incident.getDetectedNs()));
+        }
+    }
+
+    private void repeat(List<Alert> repeats, Instant now) throws IOException, InterruptedException {
         if (receiver.protocol() == Receiver.Protocol.ALERTMANAGER && !now.isBefore(nextRepeat)) {
             if (isPipelineAlive(now)) {
                 repeats.add(Alert.heartbeat(run.scope().fabric(), now));
@@ -161,7 +184,12 @@ final class Courier {
                                 .limit(CONSEQUENCES_SHOWN)
                                 .map(Incident::getSummary)
                                 .collect(Collectors.joining("\n")))
-                .annotated("jobs", String.join(",", touched.jobs()))
+                .annotated(
+                        "jobs",
+                        touched.jobs().stream()
+                                .limit(JOBS_SHOWN)
+                                .collect(Collectors.joining(
+                                        ",", "", touched.jobs().size() > JOBS_SHOWN ? ",..." : "")))
                 .annotated("avoid_hosts", touched.avoidHosts());
     }
 

@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
 record Receiver(Protocol protocol, URI url, @Nullable Secret token) {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
 
+    /** The receiver works, and objects to this one body. */
+    static final class Rejection extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Rejection(int status) {
+            super("it rejected an alert with HTTP " + status);
+        }
+    }
+
     enum Protocol {
         ALERTMANAGER("alertmanager"),
         WEBHOOK("webhook");
@@ -56,6 +65,9 @@ record Receiver(Protocol protocol, URI url, @Nullable Secret token) {
         }
         int status = client.send(request.build(), HttpResponse.BodyHandlers.discarding())
                 .statusCode();
+        if (status == 400 || status == 413 || status == 422) {
+            throw new Rejection(status);
+        }
         if (status / 100 != 2) {
             throw new IOException("it answered HTTP " + status);
         }

@@ -52,7 +52,8 @@ final class Ledger {
                 .setVersion(old.getVersion())
                 .setUpdatedNs(old.getUpdatedNs());
         draft.setDetectedNs(draft.getKind() == old.getKind() ? old.getDetectedNs() : nowNs);
-        if (rank(old.getImpact().getEffect()) > rank(draft.getImpact().getEffect())) {
+        // Once slowed, always slowed. But what an idle fabric absorbed may be in doubt once a job starts.
+        if (old.getImpact().getEffect() == Impact.Effect.SLOWED) {
             draft.getImpactBuilder().setEffect(old.getImpact().getEffect());
         }
         boolean matters = draft.getKind() != old.getKind()
@@ -65,11 +66,6 @@ final class Ledger {
                 || (nowNs - old.getUpdatedNs() >= REFRESH_NS && !draft.build().equals(old))) {
             write(key, draft);
         }
-    }
-
-    /** An incident keeps the worst effect that it has been known to have. */
-    private static int rank(Impact.Effect effect) {
-        return effect == Impact.Effect.SLOWED ? 2 : effect == Impact.Effect.ABSORBED ? 1 : 0;
     }
 
     /** Does nothing where no such incident is open. */

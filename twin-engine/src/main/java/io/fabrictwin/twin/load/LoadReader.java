@@ -14,6 +14,7 @@ import io.fabrictwin.twin.latency.PathDelay;
 import io.fabrictwin.twin.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,11 +70,12 @@ final class LoadReader {
     RecordedLoad finish() {
         closeBlock();
         double spanS = (endNs - startNs) / 1e9 - 2 * firstWindowS;
-        double coverage = topology.wiring().withRole(Role.LEAF).stream()
+        DoubleSummaryStatistics coverage = topology.wiring().withRole(Role.LEAF).stream()
+                .filter(leaf ->
+                        countedS.containsKey(leaf.name()) || topology.capacity().uplinkBps(leaf.name()) > 0)
                 .mapToDouble(
                         leaf -> Math.min(1, countedS.getOrDefault(leaf.name(), 0.0) / Math.max(spanS, firstWindowS)))
-                .average()
-                .orElse(0);
+                .summaryStatistics();
         return new RecordedLoad(
                 settings,
                 startNs,
@@ -81,7 +83,7 @@ final class LoadReader {
                 topology,
                 phases.all(),
                 latency.toWindow().build(),
-                coverage,
+                coverage.getAverage(),
                 doubts(coverage));
     }
 
@@ -136,15 +138,17 @@ final class LoadReader {
         blockS = 0;
     }
 
-    private List<String> doubts(double coverage) {
+    private List<String> doubts(DoubleSummaryStatistics coverage) {
         List<String> doubts = new ArrayList<>();
         if (countedS.isEmpty()) {
             doubts.add("the recording has no byte counters of ports, or only one sample of them");
         } else if (phases.all().isEmpty()) {
             doubts.add("the recording shows no job: it is idle, lacks the ports' speeds, or has fewer than "
                     + LEAST_SAMPLES + " samples in a row");
-        } else if (coverage < LEAST_COVERAGE) {
-            doubts.add("byte counters cover only " + Math.round(100 * coverage) + "% of the leaves' time");
+        } else if (coverage.getAverage() < LEAST_COVERAGE) {
+            doubts.add("byte counters cover only " + Math.round(100 * coverage.getAverage()) + "% of the leaves' time");
+        } else if (coverage.getMin() < LEAST_COVERAGE / 2) {
+            doubts.add("byte counters cover only " + Math.round(100 * coverage.getMin()) + "% of one leaf's time");
         }
         List<String> unseen = topology.wiring().withRole(Role.LEAF).stream()
                 .map(Wiring.Device::name)
