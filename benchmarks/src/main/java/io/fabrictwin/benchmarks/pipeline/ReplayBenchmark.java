@@ -11,9 +11,13 @@ import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.twin.RunTotals;
 import io.fabrictwin.twin.Twin;
+import io.fabrictwin.twin.load.RecordedLoad;
+import io.fabrictwin.twin.whatif.Changes;
+import io.fabrictwin.twin.whatif.WhatIf;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,6 +46,11 @@ public final class ReplayBenchmark implements Callable<Integer> {
     @Nullable
     Path kept;
 
+    @Option(
+            names = "--each",
+            description = "Time what-if --each on it instead: the replay, and then every single failure.")
+    boolean each;
+
     @Override
     public Integer call() throws IOException {
         Path file = kept == null ? Files.createTempFile("fabric-twin-replay", ".ftr") : kept;
@@ -50,7 +59,11 @@ public final class ReplayBenchmark implements Callable<Integer> {
                 System.err.println("Recording " + minutes + " minutes of " + preset + "...");
                 record(file);
             }
-            replay(file);
+            if (each) {
+                rankFailures(file);
+            } else {
+                replay(file);
+            }
         } finally {
             if (kept == null) {
                 Files.delete(file);
@@ -72,6 +85,33 @@ public final class ReplayBenchmark implements Callable<Integer> {
             }
             writer.finish();
         }
+    }
+
+    private static void rankFailures(Path file) throws IOException {
+        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        long startNs = System.nanoTime();
+        long startCpuNs = system.getProcessCpuTime();
+        long startThreadNs = threads.getCurrentThreadCpuTime();
+        RecordedLoad load;
+        try (TelemetrySource source = Recordings.open(List.of(file))) {
+            load = RecordedLoad.read(
+                    source, Objects.requireNonNullElse(source.settings(), FabricSettings.DEFAULT), done -> {});
+        }
+        long readThreadNs = threads.getCurrentThreadCpuTime();
+        int failures = new WhatIf(load).each(Changes.NONE).failures().size();
+
+        System.out.printf("%,d failures ranked%n", failures);
+        System.out.printf("wall time        %7.1f s%n", (System.nanoTime() - startNs) / 1e9);
+        System.out.printf("CPU, all threads %7.1f s%n", (system.getProcessCpuTime() - startCpuNs) / 1e9);
+        System.out.printf("CPU, replaying   %7.1f s%n", (readThreadNs - startThreadNs) / 1e9);
+        System.out.printf("CPU, ranking     %7.1f s%n", (threads.getCurrentThreadCpuTime() - readThreadNs) / 1e9);
+        ManagementFactory.getMemoryMXBean().gc();
+        long heapBytes =
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        System.out.printf(
+                "heap kept        %7.1f MB, with %d phases%n",
+                heapBytes / 1e6, load.phases().size());
     }
 
     private static void replay(Path file) throws IOException {
