@@ -199,6 +199,18 @@ class FaultsTest {
     }
 
     @Test
+    void liftingAnIsolationThatOneEndReportedLeavesNoWarningAtTheOther() {
+        for (int lifted = 200; lifted < 210; lifted += 2) {
+            for (String end : List.of("e1|f2", "l1|f2")) {
+                ToyFabric oneSided = new ToyFabric(4, 3, 2, 1).with(Trouble.ISOLATED, end, 103, lifted);
+                oneSided.isolatesOneEnd = true;
+
+                only(faults(oneSided.run(280)), LINK_ISOLATED, "l1|f2");
+            }
+        }
+    }
+
+    @Test
     void silentLossIsMeasuredOnParallelLinksAndOnLoneOnes() {
         for (int parallel = 1; parallel <= 2; parallel++) {
             List<Telemetry> records = new ToyFabric(3, 6, parallel, 1)

@@ -56,6 +56,9 @@ final class ToyFabric {
     /** Whether links' status is copied only at every third refresh, as SONiC's is. */
     boolean statusLags;
 
+    /** Whether only the end that is named reports an isolation. */
+    boolean isolatesOneEnd;
+
     double lostSamples;
     double speedUp = 1.6;
     /** A leaf's share of line rate, by its number and the time. */
@@ -235,7 +238,9 @@ final class ToyFabric {
                     plug.add(Metric.FLAPS, plug.up && !up && now > 0 ? 1 : 0);
                     plug.up = up;
                     plug.readableUp = (!statusLags || (refreshes && box.refreshes % 3 == 0)) ? up : plug.readableUp;
-                    plug.isolated = strikes(Trouble.ISOLATED, plug, now);
+                    plug.isolated = isolatesOneEnd
+                            ? active(Trouble.ISOLATED, plug.id(), now) != null
+                            : strikes(Trouble.ISOLATED, plug, now);
                     Fault decay = active(Trouble.DECAY, plug.id(), now);
                     double errors =
                             plug.usualErrors * step * (decay == null ? 1 : Math.pow(decay.amount, now - decay.from));
@@ -270,7 +275,7 @@ final class ToyFabric {
 
     private List<Plug> live(Box leaf, int element) {
         return leaf.links.subList(element * parallel, (element + 1) * parallel).stream()
-                .filter(plug -> plug.up && !plug.isolated)
+                .filter(plug -> plug.up && !plug.isolated && !plug.peer.isolated)
                 .toList();
     }
 

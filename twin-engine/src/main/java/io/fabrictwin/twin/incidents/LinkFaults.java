@@ -119,7 +119,7 @@ final class LinkFaults {
 
     /** The warning ends when its link is taken out, since the failover then has an incident of its own. */
     private static void decay(String key, Link link, Impacts impacts, Ledger ledger, long nowNs) {
-        if (link.isDown() || link.isIsolated() || link.ends().stream().allMatch(end -> end.decay() == null)) {
+        if (link.isDown() || link.isIsolated() || link.ends().stream().allMatch(end -> link.decayAt(end) == null)) {
             ledger.end(key, nowNs);
             return;
         }
@@ -128,7 +128,7 @@ final class LinkFaults {
                 .setImpact(impacts.ofReach(link));
         double lost = 0;
         for (End end : link.ends()) {
-            Decay decay = end.decay();
+            Decay decay = link.decayAt(end);
             if (decay != null) {
                 incident.setStartNs(Math.min(incident.getStartNs(), decay.sinceNs()))
                         .addEvidence(end.endpoint() + " " + decay.evidence());

@@ -67,9 +67,7 @@ final class Flow {
     /** Whether it holds bytes that went nowhere for a whole sample, or was deleted for that. */
     boolean isStalled() {
         // A box that refreshes its counters slowly repeats a whole sample, and that is no stall.
-        boolean renewed = sender.load.sentBps() > 0
-                || !sender.load.pausedPorts().isEmpty()
-                || voq.depthBytes() != earlierDepthBytes;
+        boolean renewed = sender.load.counted() || voq.depthBytes() != earlierDepthBytes;
         boolean stuck =
                 voq.seconds() > 0 && voq.bps() == 0 && earlierDepthBytes > 0 && voq.depthBytes() >= earlierDepthBytes;
         return voq.watchdogDeletes() > 0 || (stuck && renewed);

@@ -142,7 +142,14 @@ public final class SenderQueues {
                         .filter(port -> port.pfcOutPerS() > 0)
                         .map(PortReading::name)
                         .limit(NAMED_PAUSED_PORTS)
-                        .toList());
+                        .toList(),
+                rose(view.voqs(), Metric.OUT_BYTES)
+                        || rose(view.ports(), Metric.IN_BYTES)
+                        || rose(view.ports(), Metric.PFC_OUT_FRAMES));
+    }
+
+    private static boolean rose(Series series, Metric counter) {
+        return IntStream.range(0, series.size()).anyMatch(row -> series.delta(row, counter) > 0);
     }
 
     public void save(Encoder out) {

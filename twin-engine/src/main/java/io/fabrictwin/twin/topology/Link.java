@@ -2,6 +2,7 @@ package io.fabrictwin.twin.topology;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.fabric.Cable;
+import io.fabrictwin.twin.links.Decay;
 import io.fabrictwin.twin.links.EndState;
 import io.fabrictwin.twin.links.EndStatus;
 import java.util.List;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class Link {
     /** An end's word is stale once the far end has worked for this many periods after it. */
     private static final double STALE_PERIODS = 1.5;
+
+    /** A link that one end has put back in service gets this many periods to carry cells at the other. */
+    private static final int RESUME_PERIODS = 5;
 
     private final End near;
     private final @Nullable End far;
@@ -102,6 +106,17 @@ public final class Link {
     /** Whether it is down, isolated, or leads to a device that is down. */
     public boolean isOut() {
         return out;
+    }
+
+    /** What is wrong at one end. Its having been idle while the other end was out of service is no fault of its own. */
+    public @Nullable Decay decayAt(End end) {
+        End other = endFacing(end.node());
+        long stillNs = end.status().stillSinceNs();
+        long resumedNs = other == null ? 0 : other.status().sinceNs();
+        boolean resuming = stillNs != 0
+                && stillNs < resumedNs
+                && end.node().arrivalNs() - resumedNs < RESUME_PERIODS * periodNs() + lagNs();
+        return resuming ? null : end.decay();
     }
 
     /** Whether an end has anything to report. */

@@ -2,9 +2,17 @@ package io.fabrictwin.twin.queues;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.schemas.catalogue.Kind;
+import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.telemetry.FrameBuilder;
+import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
+import io.fabrictwin.twin.RunTotals;
+import io.fabrictwin.twin.Twin;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +54,30 @@ class CongestionTest {
         fabric.windows = 5;
 
         only(new Mirrored(fabric.run(), Mirrored.ALL), IncidentKind.CREDIT_STALL, "ncp-1|eth-1");
+    }
+
+    @Test
+    void aVoqThatWakesOnABoxThatRefreshesSlowlyIsNoCreditStall() {
+        long secondNs = 1_000_000_000;
+        long startNs = 1_800_000_000 * secondNs;
+        RunTotals totals = new RunTotals();
+        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, 1, totals);
+        for (int sample = 0; sample < 24; sample++) {
+            twin.accept(Tick.regular("test", startNs + sample * secondNs, secondNs));
+            long atNs = startNs + sample * secondNs + secondNs / 2;
+            // The ports' rhythm is known by the time that the VOQ wakes, and the VOQs' is not.
+            long refreshes = sample / 2;
+            long sentBytes = Math.max(0, refreshes - 6) * 1_000_000_000;
+            twin.accept(new FrameBuilder("ncp-0")
+                    .put(Kind.PORT, "eth-0", atNs, Metric.IN_BYTES, refreshes * 1_000_000_000)
+                    .put(Kind.PORT, "eth-1", atNs, Metric.OUT_BYTES, sentBytes)
+                    .put(Kind.VOQ, "ncp-0|eth-1|0", atNs, Metric.OUT_BYTES, sentBytes)
+                    .put(Kind.VOQ, "ncp-0|eth-1|0", atNs, Metric.DEPTH_BYTES, sentBytes > 0 ? 50_000 : 0)
+                    .build("test", atNs));
+        }
+        twin.accept(new Tick("test", startNs + 24 * secondNs, secondNs, Tick.Type.END));
+
+        assertThat(totals.incidents()).isEmpty();
     }
 
     @Test
