@@ -17,11 +17,15 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One KRaft node, both broker and controller, that listens on loopback. */
 public final class EmbeddedBroker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
     private static final String HOST = "127.0.0.1";
 
     private final KafkaRaftServer server;
@@ -43,6 +47,11 @@ public final class EmbeddedBroker implements AutoCloseable {
      * @param overrides broker properties. The listener that clients use is named {@code CLIENTS}
      */
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) {
+        // A broker that cannot write its log ends the process, and tells only its own log, which is off.
+        Exit.setHaltProcedure((status, message) -> {
+            LOG.error("the Kafka broker in {} cannot go on: is its disk full? Make room and start again", directory);
+            Runtime.getRuntime().halt(1);
+        });
         KafkaRaftServer server = null;
         try {
             String logDirectory =
@@ -120,7 +129,6 @@ public final class EmbeddedBroker implements AutoCloseable {
         // Nobody else will join, so nothing waits for them.
         broker.put("group.initial.rebalance.delay.ms", "0");
         broker.put("broker.heartbeat.interval.ms", "1000");
-        broker.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
 
         // A small share of the process.
         broker.put("num.network.threads", "2");

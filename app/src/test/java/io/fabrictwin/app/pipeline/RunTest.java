@@ -2,6 +2,7 @@ package io.fabrictwin.app.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.app.broker.FreePort;
 import io.fabrictwin.app.cli.SnmpSim;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +53,19 @@ class RunTest {
         assertThat(outcome.err())
                 .contains("names no targets", "--role analytics")
                 .hasLineCount(1);
+    }
+
+    @Test
+    void aKafkaThatIsNotThereGetsOneLine() throws IOException {
+        String address = "127.0.0.1:" + FreePort.find();
+        Path config = Files.writeString(
+                folder.resolve("away.yaml"),
+                "{kafka: {address: '%1$s'}, targets: {leaf: {address: '%1$s'}}}".formatted(address));
+
+        Outcome outcome = Outcome.of("run", "--role", "collector", "--config", config);
+
+        assertThat(outcome.status()).isEqualTo(1);
+        assertThat(outcome.err()).contains("cannot reach Kafka at " + address).hasLineCount(1);
     }
 
     @Test

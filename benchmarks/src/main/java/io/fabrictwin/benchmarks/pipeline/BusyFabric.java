@@ -1,5 +1,6 @@
 package io.fabrictwin.benchmarks.pipeline;
 
+import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.emulator.scenario.Job;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.Step;
@@ -7,8 +8,12 @@ import io.fabrictwin.emulator.scenario.TelemetryQuality;
 import io.fabrictwin.emulator.scenario.Workload;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.Quantities;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,6 +21,9 @@ import picocli.CommandLine.Option;
 
 /** The load of the pipeline's benchmarks: every metric, every port busy, and four active VOQs a port. */
 final class BusyFabric {
+    static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+    static final FabricSettings SETTINGS = new FabricSettings(Transport.SCHEDULED, 2_000L, 1_000_000L, List.of());
+
     private static final int RANKS = 5;
     private static final long JITTER_NS = 5_000_000;
 
@@ -30,6 +38,15 @@ final class BusyFabric {
 
     long periodNs() {
         return Quantities.duration(interval).toNanos();
+    }
+
+    /** Noise where it can be, which costs nothing to make at any size. All-to-all needs the emulator. */
+    TelemetrySource frames(int windows) {
+        Duration period = Duration.ofNanos(periodNs());
+        Duration length = period.multipliedBy(windows);
+        return allToAll
+                ? new VirtualRun(lasting(length), START)
+                : new NoisyFabric(Preset.named(preset).wiring(), START, period, length);
     }
 
     Scenario lasting(Duration duration) {

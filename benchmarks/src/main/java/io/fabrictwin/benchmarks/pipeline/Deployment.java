@@ -54,6 +54,7 @@ final class Deployment implements AutoCloseable {
                         port, server.readerSettings().url(), WRITER, directory.secretFile("clickhouse-" + WRITER));
         KafkaSettings kafka = Config.load(Files.writeString(folder.resolve("servers.yaml"), servers), Map.of())
                 .kafka();
+        broker.awaitOutput(BrokerMain.READY);
         cluster = KafkaCluster.open(Objects.requireNonNull(kafka.connection()), kafka);
         analytics = List.of(run("analytics-0", "analytics", ""), run("analytics-1", "analytics", ""));
     }

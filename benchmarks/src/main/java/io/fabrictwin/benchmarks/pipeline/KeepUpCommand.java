@@ -11,17 +11,19 @@ import io.fabrictwin.analytics.store.TimeRange;
 import io.fabrictwin.analytics.store.Windowed;
 import io.fabrictwin.analytics.streams.TwinStreams;
 import io.fabrictwin.app.output.Format;
-import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,16 +52,17 @@ public final class KeepUpCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         long periodNs = fabric.periodNs();
-        VirtualRun run = new VirtualRun(fabric.lasting(Duration.ofNanos((warmUp + windows) * periodNs)));
+        TelemetrySource run = fabric.frames(warmUp + windows);
+        long startNs = TimeUnit.SECONDS.toNanos(BusyFabric.START.getEpochSecond());
         Flow flow = Flow.live(Scope.DEFAULT_FABRIC);
         try (Embedded servers = Embedded.start();
                 KafkaCluster cluster = servers.topics("keep-up");
                 RollupTimer unused = RollupTimer.start(servers.store());
                 StoreSink sink = StoreSink.start(cluster, servers.store());
                 TwinStreams twin = TwinStreams.start(cluster);
-                TelemetryPublisher publisher = TelemetryPublisher.start(cluster, flow, run.settings())) {
+                TelemetryPublisher publisher = TelemetryPublisher.start(cluster, flow, BusyFabric.SETTINGS)) {
             // The run's clock reads startNs at this moment of the machine's.
-            long offsetNs = System.nanoTime() - run.startNs();
+            long offsetNs = System.nanoTime() - startNs;
             CompletableFuture<Void> sending = CompletableFuture.runAsync(() -> send(run, offsetNs, publisher));
             StoredRun stored = servers.store().run(flow.scope());
             List<Long> delaysNs = new ArrayList<>();
@@ -68,7 +71,7 @@ public final class KeepUpCommand implements Callable<Integer> {
             for (int window = 1; window <= warmUp + windows; ) {
                 twin.check();
                 sink.check();
-                long endNs = run.startNs() + window * periodNs;
+                long endNs = startNs + window * periodNs;
                 Pause.of(Duration.ofNanos(Math.max(ASK_EVERY.toNanos(), endNs + offsetNs - System.nanoTime())));
                 Windowed<FabricWindow> last = stored.latestFabric(TimeRange.since(endNs - 1));
                 for (; last != null && endNs <= last.endNs(); window++, endNs += periodNs) {
@@ -89,10 +92,14 @@ public final class KeepUpCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static void send(VirtualRun run, long offsetNs, TelemetryPublisher publisher) {
-        for (Telemetry record = run.next(); record != null; record = run.next()) {
-            Pause.of(Duration.ofNanos(Math.max(0, record.arrivalNs() + offsetNs - System.nanoTime())));
-            publisher.put(record);
+    private static void send(TelemetrySource run, long offsetNs, TelemetryPublisher publisher) {
+        try {
+            for (Telemetry record = run.next(); record != null; record = run.next()) {
+                Pause.of(Duration.ofNanos(Math.max(0, record.arrivalNs() + offsetNs - System.nanoTime())));
+                publisher.put(record);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

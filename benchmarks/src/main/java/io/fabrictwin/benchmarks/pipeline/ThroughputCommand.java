@@ -10,9 +10,9 @@ import io.fabrictwin.analytics.store.TimeRange;
 import io.fabrictwin.analytics.streams.TwinStreams;
 import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Table;
-import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -75,7 +75,7 @@ public final class ThroughputCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Pass time(Embedded servers, String name, boolean withTwin) {
+    private Pass time(Embedded servers, String name, boolean withTwin) throws IOException {
         Scope scope = new Scope(Scope.DEFAULT_FABRIC, name);
         try (KafkaCluster cluster = servers.topics(name)) {
             long values = fill(cluster, scope);
@@ -107,9 +107,10 @@ public final class ThroughputCommand implements Callable<Integer> {
         }
     }
 
-    private long fill(KafkaCluster cluster, Scope scope) {
-        VirtualRun run = new VirtualRun(fabric.lasting(Duration.ofNanos(windows * fabric.periodNs())));
-        try (TelemetryPublisher publisher = TelemetryPublisher.start(cluster, Flow.newAttempt(scope), run.settings())) {
+    private long fill(KafkaCluster cluster, Scope scope) throws IOException {
+        TelemetrySource run = fabric.frames(windows);
+        try (TelemetryPublisher publisher =
+                TelemetryPublisher.start(cluster, Flow.newAttempt(scope), BusyFabric.SETTINGS)) {
             for (Telemetry record = run.next(); record != null; record = run.next()) {
                 publisher.put(record);
             }

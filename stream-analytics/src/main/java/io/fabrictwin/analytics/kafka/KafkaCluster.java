@@ -37,7 +37,7 @@ public final class KafkaCluster implements AutoCloseable {
     /** The largest record on any topic. */
     public static final int MAX_RECORD_BYTES = 16 << 20;
 
-    private static final int ANSWER_MS = 15_000;
+    private static final int ANSWER_MS = 45_000;
     private static final int DEAD_LETTER_DAYS = 14;
 
     private final KafkaConnection connection;
@@ -54,9 +54,9 @@ public final class KafkaCluster implements AutoCloseable {
     /** Connects, and creates the topics that are missing. */
     public static KafkaCluster open(KafkaConnection connection, KafkaSettings settings) {
         Map<String, Object> properties = connection.clientProperties();
-        int answerMs = settings.connection() == null ? 4 * ANSWER_MS : ANSWER_MS;
-        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, answerMs);
-        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, answerMs);
+        connection.requireListener();
+        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, ANSWER_MS);
+        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, ANSWER_MS);
         KafkaCluster cluster;
         try {
             cluster = new KafkaCluster(connection, settings, Admin.create(properties));

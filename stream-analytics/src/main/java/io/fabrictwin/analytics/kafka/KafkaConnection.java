@@ -2,19 +2,25 @@ package io.fabrictwin.analytics.kafka;
 
 import io.fabrictwin.schemas.input.Secret;
 import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.input.YamlSection;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.security.scram.ScramLoginModule;
+import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record KafkaConnection(
         String address, @Nullable Tls tls, @Nullable Sasl sasl) {
+
+    private static final int CONNECT_MS = 5000;
+    private static final int MAX_PORT = 65_535;
 
     /** PEM texts. Without authorities, the Java runtime's own are trusted. */
     record Tls(
@@ -50,7 +59,7 @@ public record KafkaConnection(
                 .map(String::strip)
                 .toList();
         for (String server : servers) {
-            if (!server.matches("(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}")) {
+            if (!server.matches("(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}") || Utils.getPort(server) > MAX_PORT) {
                 throw section.error("address", Text.quote(server) + " is not of the form host:port");
             }
         }
@@ -86,6 +95,24 @@ public record KafkaConnection(
                             + jaasQuoted(sasl.password().reveal()) + ";");
         }
         return properties;
+    }
+
+    /** Fails at once where no address takes a connection. Kafka's clients would try until they time out. */
+    void requireListener() {
+        IOException last = null;
+        for (String server : address.split(",", -1)) {
+            try (Socket socket = new Socket()) {
+                socket.connect(new InetSocketAddress(Utils.getHost(server), Utils.getPort(server)), CONNECT_MS);
+                return;
+            } catch (IOException e) {
+                last = e;
+            }
+        }
+        String reason = last instanceof UnknownHostException
+                ? "unknown host"
+                : Objects.requireNonNull(last).getMessage();
+        throw new UnavailableException(
+                "cannot reach Kafka at " + address + " (" + reason + "): check that it runs, and kafka.address");
     }
 
     private static @Nullable Tls readTls(YamlSection parent) {

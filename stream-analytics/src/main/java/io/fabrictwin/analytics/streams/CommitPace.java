@@ -11,18 +11,23 @@ final class CommitPace {
     static final Duration LOOK_EVERY = Duration.ofMillis(50);
 
     private static final long BEHIND_MS = 1000;
-    private static final long QUIET_MS = 300;
+    private static final long QUIET_MS = 200;
 
-    private volatile long behindAtMs;
+    private volatile boolean behind;
+    private volatile long workedMs;
 
-    /** Takes the time at which Kafka logged a telemetry record that is being read now. */
+    /** Takes the time at which Kafka logged a telemetry record that has just been read. */
     void read(long loggedMs, long nowMs) {
-        if (nowMs - loggedMs > BEHIND_MS) {
-            behindAtMs = nowMs;
-        }
+        behind = nowMs - loggedMs > BEHIND_MS;
     }
 
+    /** Notes that any stage has just finished with a record. */
+    void worked(long nowMs) {
+        workedMs = nowMs;
+    }
+
+    /** A twin that has run out of records is behind no longer, however old the last one was. */
     boolean keepsUp(long nowMs) {
-        return nowMs - behindAtMs > QUIET_MS;
+        return !behind || nowMs - workedMs > QUIET_MS;
     }
 }

@@ -34,14 +34,14 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
     private final Phase phase;
     private final int partitions;
     private final TwinCounters counters;
-    private final CommitPace pace;
+    private final Pacing pacing;
     private final FrameTraces traces = new FrameTraces();
     private final Map<Flow, HostedStage> stages = new HashMap<>();
     private final Map<Flow, CollectorWatch> watches = new HashMap<>();
     private boolean awaitsCommit;
 
-    StageProcessor(Phase phase, int partitions, TwinCounters counters, CommitPace pace) {
-        this.pace = pace;
+    StageProcessor(Phase phase, int partitions, TwinCounters counters, Pacing pacing) {
+        this.pacing = pacing;
         this.phase = phase;
         this.partitions = partitions;
         this.counters = counters;
@@ -74,13 +74,12 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         } catch (BadInputException e) {
             out = List.of(deadLetter("", value, e));
         }
+        pace(record, out);
         out.forEach(this::forward);
         counters.records.increment();
         // A frame whose window closes before the next commit never has to reach the changelog.
         awaitsCommit |= phase != Phase.DEVICES;
-        if (phase == Phase.DEVICES) {
-            pace.read(record.timestamp(), context().currentSystemTimeMs());
-        }
+
         span.end();
     }
 
@@ -145,8 +144,26 @@ final class StageProcessor extends ContextualProcessor<byte[], byte[], String, O
         return stage;
     }
 
+    private void pace(Record<byte[], byte[]> input, List<Outgoing> out) {
+        // The context's time dates from before the record, which may have taken long.
+        long nowMs = System.currentTimeMillis();
+        pacing.commits().worked(nowMs);
+        Stride before = pacing.before(phase);
+        if (before == null) {
+            pacing.commits().read(input.timestamp(), nowMs);
+        } else {
+            before.received(input.headers(), nowMs);
+        }
+        Stride own = pacing.of(phase);
+        for (Outgoing next : out) {
+            if (own != null && next.topic() == phase.output) {
+                own.sent(context().taskId().partition(), input.timestamp(), next.headers(), nowMs);
+            }
+        }
+    }
+
     private void commitIfDue(long nowMs) {
-        if (awaitsCommit && pace.keepsUp(nowMs)) {
+        if (awaitsCommit && pacing.commits().keepsUp(nowMs)) {
             awaitsCommit = false;
             context().commit();
         }

@@ -32,9 +32,12 @@ public final class TwinStreams implements AutoCloseable {
     private volatile @Nullable Throwable failure;
 
     private TwinStreams(KafkaCluster cluster) {
+        String prefix = cluster.settings().topicPrefix();
+        Pacing pacing = new Pacing(cluster.partitions());
         streams = new KafkaStreams(
-                TwinTopology.build(cluster.settings().topicPrefix(), cluster.partitions(), counters),
-                properties(cluster));
+                TwinTopology.build(prefix, cluster.partitions(), counters, pacing),
+                properties(cluster),
+                pacing.clients(prefix));
     }
 
     /** State lives in memory and in Kafka. */

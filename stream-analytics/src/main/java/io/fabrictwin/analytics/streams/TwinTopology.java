@@ -27,9 +27,9 @@ final class TwinTopology {
     private TwinTopology() {}
 
     @SuppressWarnings("removal") // StreamPartitioner has yet to make the successor its one abstract method.
-    static Topology build(String topicPrefix, int partitions, TwinCounters counters) {
+    static Topology build(String topicPrefix, int partitions, TwinCounters counters, Pacing pacing) {
         Topology topology = new Topology();
-        CommitPace pace = new CommitPace();
+
         Serializer<Outgoing> values = (topic, outgoing) -> outgoing.value();
         StreamPartitioner<String, Outgoing> asAddressed =
                 (topic, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
@@ -40,7 +40,7 @@ final class TwinTopology {
                     new ByteArrayDeserializer(),
                     new ByteArrayDeserializer(),
                     phase.input.nameUnder(topicPrefix));
-            topology.addProcessor(phase.label(), () -> new StageProcessor(phase, partitions, counters, pace), reader);
+            topology.addProcessor(phase.label(), () -> new StageProcessor(phase, partitions, counters, pacing), reader);
             // The cache keeps from the changelog what was journalled and deleted again within one transaction.
             topology.addStateStore(
                     Stores.keyValueStoreBuilder(
