@@ -12,10 +12,14 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
-/** Holds the letters of each window until every partition of the stage before has marked it closed. */
+/**
+ * Holds the letters of each window until every partition of the stage before has marked it closed. A device writes to
+ * another once about each subject, so a second such letter is a repeat, and counts for nothing.
+ */
 final class Inbox {
     private static final Comparator<Letter> KEY_ORDER = Comparator.comparing(Letter::to)
-            .thenComparing(letter -> letter.note().from());
+            .thenComparing(letter -> letter.note().from())
+            .thenComparing(Letter::subject);
 
     private record Open(Window window, List<Letter> letters) {}
 
@@ -38,10 +42,20 @@ final class Inbox {
         for (; !open.isEmpty() && open.firstKey() <= throughNs; closed++) {
             Open next = open.pollFirstEntry().getValue();
             closedNs = next.window().endNs();
-            next.letters().sort(KEY_ORDER);
-            onClose.accept(next.window(), next.letters());
+            onClose.accept(next.window(), inOrderAndOnce(next.letters()));
         }
         return closed;
+    }
+
+    private static List<Letter> inOrderAndOnce(List<Letter> letters) {
+        letters.sort(KEY_ORDER);
+        List<Letter> once = new ArrayList<>(letters.size());
+        for (Letter letter : letters) {
+            if (once.isEmpty() || KEY_ORDER.compare(once.get(once.size() - 1), letter) != 0) {
+                once.add(letter);
+            }
+        }
+        return once;
     }
 
     boolean hasFinished() {

@@ -124,6 +124,19 @@ class SameAnswersTest {
         assertSame(cluster.results, records);
     }
 
+    @Property(tries = 3, seed = "5", shrinking = ShrinkingMode.OFF)
+    void withEveryRecordBetweenStagesDeliveredTwice(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Telemetry> records = eventful(random);
+        Cluster cluster = new Cluster(3);
+        cluster.copies = 2;
+        records.forEach(cluster::publish);
+
+        cluster.drain(random);
+
+        assertSame(cluster.results, records);
+    }
+
     @Example
     void aDamagedRecordIsRefusedAndLeavesNoTrace() {
         MapStore store = new MapStore();
@@ -161,6 +174,7 @@ class SameAnswersTest {
 
         final List<Results> results = new ArrayList<>();
         boolean finished;
+        int copies = 1;
         private final int partitions;
         private final Map<Route, Queue<byte[]>> queues = new TreeMap<>(Comparator.comparing(Route::toString));
         private final Map<Route, MapStore> stores = new HashMap<>();
@@ -208,7 +222,7 @@ class SameAnswersTest {
             return new Stage.Output() {
                 @Override
                 public void send(int partition, byte[] record) {
-                    Cluster.this.send(new Route(stage + 1, partition, sender), record);
+                    for (int copy = 0; copy < copies; copy++) { Cluster.this.send(new Route(stage + 1, partition, sender), record); }
                 }
 
                 @Override

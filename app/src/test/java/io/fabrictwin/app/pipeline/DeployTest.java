@@ -57,7 +57,7 @@ class DeployTest {
                     file, Map.of("WRITER_PASSWORD", Files.readString(password).strip(), "CONSOLE_TOKEN", TOKEN));
 
             try (Pipeline unused = start(config, EnumSet.allOf(PipelineRole.class))) {
-                awaitHealthy(file, 1);
+                awaitHealthy(1);
             }
         }
     }
@@ -95,7 +95,7 @@ class DeployTest {
             pods.add(start(Config.load(file, Map.of()), Set.of(PipelineRole.CONSOLE)));
             pods.add(start(Config.load(file, Map.of("SHARD", "0")), Set.of(PipelineRole.COLLECTOR)));
             pods.add(start(Config.load(file, Map.of("SHARD", "1")), Set.of(PipelineRole.COLLECTOR)));
-            awaitHealthy(file, 2);
+            awaitHealthy(2);
         }
     }
 
@@ -135,8 +135,8 @@ class DeployTest {
         return pipeline;
     }
 
-    private void awaitHealthy(Path config, int collectors) {
-        TestSite site = new TestSite(fabric, config);
+    private void awaitHealthy(int collectors) throws IOException {
+        TestSite site = new TestSite(fabric, TestSite.in(folder, 1, "").file());
         TestSite.await(
                 "a healthy window of all 12 devices",
                 () -> !site.query(

@@ -80,7 +80,7 @@ class RollupsTest {
     @Test
     void aRangeOfTimeReadsOnlyItsOwnPeriods() {
         Results.Builder later = window(1800, 1).toBuilder();
-        IntStream.range(0, 20_000).forEach(port -> later.addPortsBuilder().setPort("eth-" + port));
+        IntStream.range(0, 60_000).forEach(port -> later.addPortsBuilder().setPort("eth-" + port));
         write(window(10, 1), later.build());
 
         String estimate = SharedStore.lines("EXPLAIN ESTIMATE SELECT max(out_bps) FROM port_windows" + where
@@ -88,8 +88,7 @@ class RollupsTest {
                 .get(0);
 
         assertThat(Long.parseLong(estimate.split("\t", -1)[3]))
-                .as("rows to read")
-                .isLessThan(10_000);
+                .as("rows to read, with a granule of each part that other tests left").isLessThan(30_000);
         assertThat(SharedStore.lines(
                         "SELECT name FROM system.tables WHERE match(primary_key, 'toStartOf.*, (time|arrival)(,|$)')"))
                 .isEmpty();
@@ -102,7 +101,7 @@ class RollupsTest {
     }
 
     private Results window(int second, double load) {
-        return Results.newBuilder()
+        return Results.newBuilder().setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs((START_S + second) * SECOND)

@@ -144,7 +144,7 @@ class StoredResultsTest {
                 .addBuckets(400 + second)
                 .addPackets(10)
                 .build();
-        return Results.newBuilder()
+        return Results.newBuilder().setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs(START + second * SECOND)

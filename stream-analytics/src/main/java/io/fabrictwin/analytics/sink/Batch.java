@@ -22,8 +22,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The records that the sink has read since its last insert. Not thread-safe. */
 final class Batch {
-    private static final int RESULTS_VERSION = 1;
-
     private final BatchWriter writer;
     private final KafkaCluster cluster;
     private final String resultsTopic;
@@ -111,20 +109,12 @@ final class Batch {
 
     private void addResults(ConsumerRecord<byte[], byte[]> record, byte[] value) {
         try {
-            Results results = Results.parseFrom(value);
-            if (results.getVersion() != RESULTS_VERSION) {
-                refuse(
-                        record,
-                        "results of format version " + results.getVersion() + ", but this release reads version "
-                                + RESULTS_VERSION);
-                return;
-            }
-            writer.add(results);
+Results results = writer.addResults(value);
             if (results.hasOverview() && results.getRun().equals(Scope.LIVE)) {
                 liveWindowEndNs = results.getWindowEndNs();
             }
-        } catch (InvalidProtocolBufferException e) {
-            refuse(record, "damaged results: " + e.getMessage());
+        } catch (BadInputException e) {
+            refuse(record, String.valueOf(e.getMessage()));
         }
     }
 

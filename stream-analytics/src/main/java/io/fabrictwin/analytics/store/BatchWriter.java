@@ -1,5 +1,7 @@
 package io.fabrictwin.analytics.store;
 
+import java.util.HashMap;
+import java.util.Map;
 import com.google.protobuf.Message;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.fabric.FabricSettings;
@@ -38,29 +40,24 @@ public final class BatchWriter {
     private final PendingRows ticks = PendingRows.of("ticks", Stream.of("collector", "arrival", "window_ns", "type"));
     private final PendingRows statuses = PendingRows.of("target_statuses", StatusRows.COLUMNS.stream());
     private final PendingRows settings = SettingsRows.pending();
-    private final List<ResultRows> results = new ArrayList<>();
+    private final ResultRows results;
+ private final Map<String, NativeBlock> blocks = new HashMap<>();
     private final Set<Rollups.Period> touched = new HashSet<>();
     private final RowBuffer shared = new RowBuffer();
 
-    private record ResultRows(ResultTable table, MessageColumns columns, PendingRows pending) {}
 
     BatchWriter(ClickHouse server, Schema schema) {
         this.server = server;
-        for (ResultTable table : ResultTable.values()) {
-            MessageColumns columns = schema.columns(table);
-            Stream<String> window = table.isWindowed() ? Stream.of("time", "window_ns") : Stream.empty();
-            results.add(new ResultRows(
-                    table, columns, PendingRows.of(table.view(), Stream.concat(window, columns.names().stream()))));
-        }
+results = new ResultRows(schema);
         // Ticks and the fabric's windows tell readers how far the data goes, so each follows the rows that it closes.
         all.add(settings);
         all.add(facts.pending());
         readings.forEach(kind -> all.add(kind.pending()));
         all.add(statuses);
         all.add(ticks);
-        results.stream()
-                .sorted(Comparator.comparing(rows -> rows.table() == ResultTable.FABRIC))
-                .forEach(rows -> all.add(rows.pending()));
+all.addAll(results.pending());
+        Stream.concat(readings.stream().map(ReadingRows::pending), results.pending().stream())
+            .forEach(bulk -> blocks.put(bulk.table(), new NativeBlock(bulk.columns(), schema.columns(bulk.table()))));
     }
 
     public void add(Scope scope, Telemetry telemetry) {
@@ -91,16 +88,19 @@ public final class BatchWriter {
         SettingsRows.write(told, settings.rows().scope(scope));
     }
 
-    public void add(Results window) {
-        Scope scope = new Scope(window.getFabric(), window.getRun());
-        shared.clear().scope(scope).int64(window.getWindowEndNs()).int64(window.getWindowNs());
-        for (ResultRows table : results) {
-            RowBuffer out = table.pending().rows();
-            for (Message row : table.table().rows(window)) {
-                table.columns().write(row, table.table().isWindowed() ? out.append(shared) : out.scope(scope));
-            }
-        }
-        touched.add(Rollups.Period.minuteOf(scope, window.getWindowEndNs()));
+public void add(Results window) {
+        addResults(window.toByteArray());
+    }
+
+    /**
+     * Takes encoded {@link Results}, and returns them with no rows but the fabric's overview.
+     *
+     * @throws io.fabrictwin.schemas.input.BadInputException where they are damaged or of another version; nothing is added then
+     */
+    public Results addResults(byte[] encoded) {
+        Results head = results.add(encoded);
+        touched.add(Rollups.Period.minuteOf(new Scope(head.getFabric(), head.getRun()), head.getWindowEndNs()));
+        return head;
     }
 
     /** Whether it is time to flush, for the sake of memory. */
@@ -118,7 +118,10 @@ public final class BatchWriter {
      * @throws UnavailableException where it does not; what is left is kept for the next call
      */
     public void flush() {
-        all.forEach(pending -> pending.insertInto(server));
+        for (PendingRows pending : all) {
+            NativeBlock block = blocks.get(pending.table());
+            if (block == null) { pending.insertInto(server); } else { pending.insertInto(server, block); }
+        }
         Rollups.mark(server, touched);
         touched.clear();
     }

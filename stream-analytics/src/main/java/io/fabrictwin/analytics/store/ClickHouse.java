@@ -120,13 +120,17 @@ final class ClickHouse implements AutoCloseable {
 
     /** Returns once the server holds the rows. */
     void insert(String table, List<String> columns, RowBuffer rows) {
+        insert(table, columns, rows, ClickHouseFormat.RowBinary);
+    }
+
+    void insert(String table, List<String> columns, RowBuffer rows, ClickHouseFormat format) {
         InsertSettings insert = new InsertSettings()
                 .serverSetting("async_insert", "0")
                 .serverSetting("insert_deduplicate", "0")
                 .setInputStreamCopyBufferSize(1 << 16);
         List<String> quoted = columns.stream().map(Sql::name).toList();
         try {
-            client.insert(table, quoted, rows.read(), ClickHouseFormat.RowBinary, insert)
+            client.insert(table, quoted, rows.read(), format, insert)
                     .get()
                     .close();
         } catch (ExecutionException | ClickHouseException e) {

@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps a message to the columns that are named after its fields, both ways. A nested field's column is
+ * Maps a message to the columns that are named after its fields. A nested field's column is
  * {@code outer_inner}, an estimate's value takes the estimate's own name, and an instant loses its {@code _ns}.
  */
 final class MessageColumns {
     /** A field with a column, or a nested message with fields of its own. */
-    private record Field(
+    record Field(
             FieldDescriptor descriptor,
             String column,
             @Nullable ColumnType type,
@@ -78,33 +78,9 @@ final class MessageColumns {
         return fields.stream().flatMap(field -> field.type() == null ? stored(field.fields()) : Stream.of(field));
     }
 
-    void write(Message message, RowBuffer out) {
-        write(fields, message, out);
-    }
-
-    private static void write(List<Field> fields, @Nullable Message message, RowBuffer out) {
-        for (Field field : fields) {
-            Object value = message == null ? null : value(message, field.descriptor());
-            if (field.type() == null) {
-                write(field.fields(), (Message) value, out);
-            } else {
-                field.type().write(value, out);
-            }
-        }
-    }
-
-    private static @Nullable Object value(Message message, FieldDescriptor field) {
-        // Most columns belong to estimates, so these skip reflection.
-        if (message instanceof Estimate estimate) {
-            return switch (field.getNumber()) {
-                case Estimate.VALUE_FIELD_NUMBER -> estimate.hasValue() ? estimate.getValue() : null;
-                case Estimate.LOW_FIELD_NUMBER -> estimate.getLow();
-                case Estimate.HIGH_FIELD_NUMBER -> estimate.hasHigh() ? estimate.getHigh() : null;
-                default -> estimate.getBasis().getValueDescriptor();
-            };
-        }
-        return field.hasPresence() && !message.hasField(field) ? null : message.getField(field);
-    }
+    List<Field> fields() {
+ return fields;
+}
 
     Message read(ResultSet row) throws SQLException {
         Message.Builder message = prototype.newBuilderForType();

@@ -1,5 +1,6 @@
 package io.fabrictwin.analytics.store;
 
+import com.clickhouse.data.ClickHouseFormat;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +19,14 @@ record PendingRows(String table, List<String> columns, RowBuffer rows) {
     void insertInto(ClickHouse server) {
         if (rows.size() > 0) {
             server.insert(table, columns, rows);
+            rows.clear();
+        }
+    }
+
+    /** The same for a table that takes many rows, which go column by column. */
+    void insertInto(ClickHouse server, NativeBlock block) {
+        if (rows.size() > 0) {
+            server.insert(table, columns, block.of(rows), ClickHouseFormat.Native);
             rows.clear();
         }
     }

@@ -14,29 +14,29 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The tables that hold the twin's results, each with the messages that are its rows. */
-@SuppressWarnings("ImmutableEnumChecker") // Messages are immutable, and the functions hold no state.
+@SuppressWarnings("ImmutableEnumChecker") // Messages are immutable.
 enum ResultTable {
     FABRIC(
             "fabric_windows",
             FabricWindow.getDefaultInstance(),
-            results -> results.hasOverview() ? List.of(results.getOverview()) : List.of()),
-    DEVICES("device_windows", DeviceWindow.getDefaultInstance(), Results::getDevicesList),
-    LINKS("link_windows", LinkWindow.getDefaultInstance(), Results::getLinksList),
-    PORTS("port_windows", PortWindow.getDefaultInstance(), Results::getPortsList),
-    VOQS("voq_windows", VoqWindow.getDefaultInstance(), Results::getVoqsList),
-    LATENCIES("latency_windows", LatencyWindow.getDefaultInstance(), Results::getLatenciesList),
-    FORECASTS("forecasts", Forecast.getDefaultInstance(), Results::getForecastsList),
-    INCIDENTS("incidents", Incident.getDefaultInstance(), Results::getIncidentsList),
-    INCIDENT_VERSIONS("incident_versions", Incident.getDefaultInstance(), Results::getIncidentsList);
+            Results.OVERVIEW_FIELD_NUMBER),
+    DEVICES("device_windows", DeviceWindow.getDefaultInstance(), Results.DEVICES_FIELD_NUMBER),
+    LINKS("link_windows", LinkWindow.getDefaultInstance(), Results.LINKS_FIELD_NUMBER),
+    PORTS("port_windows", PortWindow.getDefaultInstance(), Results.PORTS_FIELD_NUMBER),
+    VOQS("voq_windows", VoqWindow.getDefaultInstance(), Results.VOQS_FIELD_NUMBER),
+    LATENCIES("latency_windows", LatencyWindow.getDefaultInstance(), Results.LATENCIES_FIELD_NUMBER),
+    FORECASTS("forecasts", Forecast.getDefaultInstance(), Results.FORECASTS_FIELD_NUMBER),
+    INCIDENTS("incidents", Incident.getDefaultInstance(), Results.INCIDENTS_FIELD_NUMBER),
+    INCIDENT_VERSIONS("incident_versions", Incident.getDefaultInstance(), Results.INCIDENTS_FIELD_NUMBER);
 
     private final String view;
     private final Message prototype;
-    private final Function<Results, List<? extends Message>> rows;
+    private final int field;
 
-    ResultTable(String view, Message prototype, Function<Results, List<? extends Message>> rows) {
+    ResultTable(String view, Message prototype, int field) {
         this.view = view;
         this.prototype = prototype;
-        this.rows = rows;
+        this.field = field;
     }
 
     String view() {
@@ -51,9 +51,8 @@ enum ResultTable {
         return prototype;
     }
 
-    List<? extends Message> rows(Results results) {
-        return rows.apply(results);
-    }
+    /** The number of the field of {@link Results} that holds its rows. */
+    int field() { return field; }
 
     /** Whether a row has the columns {@code time} and {@code window_ns}. */
     boolean isWindowed() {

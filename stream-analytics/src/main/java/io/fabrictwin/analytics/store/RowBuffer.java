@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in ClickHouse's RowBinary format, waiting to be inserted. Not thread-safe. */
+/** Values as ClickHouse's binary formats spell them, waiting to be inserted. Not thread-safe. */
 final class RowBuffer {
     private ByteBuffer bytes = ByteBuffer.allocate(1 << 10).order(ByteOrder.LITTLE_ENDIAN);
 
@@ -80,8 +80,21 @@ final class RowBuffer {
 
     /** Adds columns that were encoded once for many rows. */
     RowBuffer append(RowBuffer columns) {
-        room(columns.size()).put(columns.bytes.array(), 0, columns.size());
+        return append(columns.bytes.array(), 0, columns.size());
+    }
+
+    RowBuffer append(byte[] encoded, int from, int to) {
+        room(to - from).put(encoded, from, to - from);
         return this;
+    }
+
+    /** Forgets what was added since it had this size. */
+    void cutTo(int size) {
+        bytes.position(size);
+    }
+
+    ByteBuffer view() {
+        return ByteBuffer.wrap(bytes.array(), 0, size()).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     int size() {

@@ -12,4 +12,14 @@ import java.util.List;
  * @param peer the other end where the subject is a link, and otherwise empty
  */
 public record Finding(
-        IncidentKind kind, String subject, String peer, String summary, List<String> evidence, Impact impact) {}
+        IncidentKind kind, String subject, String peer, String summary, List<String> evidence, Impact impact) {
+
+    /** Says only that what was described a moment ago still holds. */
+    public static Finding repeat(IncidentKind kind, String subject) {
+        return new Finding(kind, subject, "", "", List.of(), Impact.getDefaultInstance());
+    }
+
+    boolean isRepeat() {
+        return summary.isEmpty();
+    }
+}

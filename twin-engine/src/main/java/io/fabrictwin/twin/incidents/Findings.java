@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.incidents;
 
+import java.util.LinkedHashMap;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
@@ -30,7 +31,7 @@ final class Findings {
 
     void report(List<Finding> findings, LearnedFabric fabric, Ledger ledger, Window window) {
         long nowNs = window.endNs();
-        Map<String, List<Finding>> byCause = new TreeMap<>();
+        Map<String, List<Finding>> byCause = new LinkedHashMap<>();
         for (Finding finding : findings) {
             byCause.computeIfAbsent(finding.kind().getNumber() + "/" + cause(finding, fabric), key -> new ArrayList<>())
                     .add(finding);
@@ -38,12 +39,9 @@ final class Findings {
         byCause.forEach((key, own) -> {
             Run last = runs.getOrDefault(key, new Run(window.startNs(), 0, 0, new ArrayList<>()));
             Run run = new Run(last.startNs(), nowNs, Math.min(TO_OPEN, last.count() + 1), last.subjects());
-            own.stream()
-                    .map(Finding::subject)
-                    .filter(subject -> !run.subjects().contains(subject))
-                    .forEach(run.subjects()::add);
+            for (Finding finding : own) { if (!run.subjects().contains(finding.subject())) { run.subjects().add(finding.subject()); } }
             runs.put(key, run);
-            if (run.count() == TO_OPEN) {
+            if (run.count() == TO_OPEN && !own.get(0).isRepeat()) {
                 ledger.put(key, describe(run, own));
             }
         });

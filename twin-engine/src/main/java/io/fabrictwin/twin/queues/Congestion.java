@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.queues;
 
+import org.jspecify.annotations.Nullable;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
@@ -40,18 +41,13 @@ final class Congestion {
         List<Finding> findings = new ArrayList<>();
         Map<String, List<Flow>> starved = new TreeMap<>();
         for (EgressPort port : inbound.ports) {
-            if (port.reading.isDown()) {
-                continue;
-            }
-            boolean stalled = port.flows.stream().anyMatch(this::isStalled);
-            if (port.isPausedByHost() && (stalled || isDeep(port) || mayBeDeep(port))) {
-                findings.add(slowReceiver(port));
-            } else if (stalled) {
-                findings.add(creditStall(port));
+IncidentKind kind = cause(port);
+            if (kind == null) {
+                port.memory.foundNothing();
             } else {
-                if (isIncast(port)) {
-                    findings.add(incast(port));
-                }
+                findings.add(port.memory.found(kind) ? describe(kind, port) : Finding.repeat(kind, subject(port)));
+            }
+            if (!port.reading.isDown() && (kind == null || kind == IncidentKind.INCAST)) {
                 for (Flow flow : port.flows) {
                     if (flow.shortage != null && isStarved(port, flow)) {
                         starved.computeIfAbsent(flow.shortage.leaf(), leaf -> new ArrayList<>())
@@ -62,6 +58,33 @@ final class Congestion {
         }
         starved.values().forEach(flows -> findings.add(shortage(flows)));
         return findings;
+    }
+
+private @Nullable IncidentKind cause(EgressPort port) {
+        if (port.reading.isDown()) {
+            return null;
+        }
+        if (port.isPausedByHost() && (isDeep(port) || mayBeDeep(port))) {
+            return IncidentKind.SLOW_RECEIVER;
+        }
+        for (Flow flow : port.flows) {
+            if (isStalled(flow)) {
+                return port.isPausedByHost() ? IncidentKind.SLOW_RECEIVER : IncidentKind.CREDIT_STALL;
+            }
+        }
+        return isIncast(port) ? IncidentKind.INCAST : null;
+    }
+
+    private Finding describe(IncidentKind kind, EgressPort port) {
+        return switch (kind) {
+            case SLOW_RECEIVER -> slowReceiver(port);
+            case CREDIT_STALL -> creditStall(port);
+            default -> incast(port);
+        };
+    }
+
+    private String subject(EgressPort port) {
+        return new Endpoint(inbound.device, port.reading.name()).toString();
     }
 
     /** A VOQ toward a leaf that is gone or cut off is stuck for a reason that has an incident of its own. */
@@ -155,7 +178,7 @@ final class Congestion {
     }
 
     private Finding atPort(IncidentKind kind, EgressPort port, List<Flow> flows, String why, List<String> evidence) {
-        String subject = new Endpoint(inbound.device, port.reading.name()).toString();
+        String subject = subject(port);
         addDepth(flows, evidence);
         Impact impact = impact(flows)
                 .addLeaves(inbound.device)

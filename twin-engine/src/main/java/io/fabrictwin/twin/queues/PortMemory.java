@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.queues;
 
+import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.bursts.PortSample;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
@@ -12,12 +13,19 @@ final class PortMemory {
     /** The deepest sample is about the peak once this many samples have been taken during bursts. */
     private static final double SAMPLES_FOR_A_PEAK = 8;
 
+    private static final int DESCRIBED_AT_FIRST = 3;
+    private static final int DESCRIBED_EVERY = 8;
+
     /** Its watermarks and rates in the last window, if it had a queue then. */
     PortSample.@Nullable Trace trace;
 
     /** For how many windows its VOQs have not accounted for what it sent. */
     int unexplained;
 
+    /** The kind of its last finding, and in how many windows in a row that was found. */
+    private int foundKind;
+
+    private int foundTimes;
     private double deepestBytes;
     private double samplesInBursts;
 
@@ -43,6 +51,20 @@ final class PortMemory {
                 least, likelySlight, heldSamples > 0 ? heldLoad / heldSamples : load, heldBusy, heldSamples);
     }
 
+    /**
+     * Notes a finding, and returns whether it is due to be put into words. A storm of pauses gives every port of a fabric
+     * one in every window, and words cost more than the finding.
+     */
+    boolean found(IncidentKind kind) {
+        foundTimes = kind.getNumber() == foundKind ? foundTimes + 1 : 1;
+        foundKind = kind.getNumber();
+        return foundTimes <= DESCRIBED_AT_FIRST || foundTimes % DESCRIBED_EVERY == 0;
+    }
+
+    void foundNothing() {
+        foundKind = 0;
+    }
+
     void notHeldBack() {
         heldSamples = 0;
         heldBusy = 0;
@@ -50,7 +72,8 @@ final class PortMemory {
     }
 
     void write(Encoder out) {
-        out.number(unexplained).real(deepestBytes).real(samplesInBursts);
+        out.number(foundKind).number(foundTimes);
+out.number(unexplained).real(deepestBytes).real(samplesInBursts);
         out.real(heldSamples).real(heldBusy).real(heldLoad).flag(trace != null);
         if (trace != null) {
             out.number(trace.senders()).reals(trace.rates()).reals(trace.peaks());
@@ -59,7 +82,9 @@ final class PortMemory {
 
     static PortMemory read(Decoder in) {
         PortMemory memory = new PortMemory();
-        memory.unexplained = in.integer();
+        memory.foundKind = in.integer();
+memory.foundTimes = in.integer();
+memory.unexplained = in.integer();
         memory.deepestBytes = in.real();
         memory.samplesInBursts = in.real();
         memory.heldSamples = in.real();
