@@ -1,5 +1,7 @@
 package io.fabrictwin.twin;
 
+import java.util.HashMap;
+import java.util.Map;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
@@ -17,9 +19,7 @@ import java.util.function.BiConsumer;
  * another once about each subject, so a second such letter is a repeat, and counts for nothing.
  */
 final class Inbox {
-    private static final Comparator<Letter> KEY_ORDER = Comparator.comparing(Letter::to)
-            .thenComparing(letter -> letter.note().from())
-            .thenComparing(Letter::subject);
+    private static final Comparator<Letter> SENDER_ORDER = Comparator.comparing((Letter letter) -> letter.note().from()).thenComparing(Letter::subject);
 
     private record Open(Window window, List<Letter> letters) {}
 
@@ -48,11 +48,15 @@ final class Inbox {
     }
 
     private static List<Letter> inOrderAndOnce(List<Letter> letters) {
-        letters.sort(KEY_ORDER);
+Map<String, List<Letter>> byReceiver = new HashMap<>();
+        letters.forEach(letter -> byReceiver.computeIfAbsent(letter.to(), to -> new ArrayList<>()).add(letter));
         List<Letter> once = new ArrayList<>(letters.size());
-        for (Letter letter : letters) {
-            if (once.isEmpty() || KEY_ORDER.compare(once.get(once.size() - 1), letter) != 0) {
-                once.add(letter);
+        for (List<Letter> own : new TreeMap<>(byReceiver).values()) {
+            own.sort(SENDER_ORDER);
+            for (int i = 0; i < own.size(); i++) {
+                if (i == 0 || SENDER_ORDER.compare(own.get(i - 1), own.get(i)) != 0) {
+                    once.add(own.get(i));
+                }
             }
         }
         return once;

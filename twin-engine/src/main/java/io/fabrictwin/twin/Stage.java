@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Whenever {@link #accept} returns, the store holds all that the stage knows: a snapshot, and a journal of the
  * records taken since. So a host that commits the store, the output and its input's offset together can stop after any
- * record, even inside a window. A new snapshot replaces the journal when a window closes and the journal has outgrown
- * the old one.
+ * record, even inside a window. A new snapshot replaces the journal when a window closes and the journal has outgrown the old one.
  */
 public final class Stage {
     private static final int STATE_VERSION = 1;

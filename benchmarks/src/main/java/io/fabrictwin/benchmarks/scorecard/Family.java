@@ -10,13 +10,16 @@ enum Family {
     STAGGERED(false),
     SHORTAGE(false),
     TRAINING(false),
-    HOT_EXPERTS(true),
+    HOT_EXPERTS(false),
     HEAVY_TAILS(true),
-    SEVERAL_JOBS(true),
+    SEVERAL_JOBS(false),
     SLOW_RECEIVER(true),
-    POISSON(true),
-    MOVING_INCAST(true),
-    LONG_BURSTS(true);
+    POISSON(false),
+    MOVING_INCAST(false),
+    LONG_BURSTS(true),
+ NOISY_NEIGHBOURS(true),
+ UNEVEN_SHORTAGE(true),
+ TWO_TENANTS(true);
 
     private final boolean heldOut;
 
@@ -30,7 +33,7 @@ enum Family {
 
     /** Whether it has a job on a healthy fabric, as a what-if needs. */
     boolean isHealthyJob() {
-        return this != SHORTAGE && this != SLOW_RECEIVER && this != POISSON;
+        return this != SHORTAGE && this != SLOW_RECEIVER && this != POISSON && this != UNEVEN_SHORTAGE;
     }
 
     String label() {

@@ -1,5 +1,6 @@
 package io.fabrictwin.benchmarks.scorecard;
 
+import java.util.List;
 import io.fabrictwin.emulator.scenario.Workload;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,6 +17,11 @@ final class OpenTraffic {
             case STAGGERED -> incasts(sketch, sketch.logBetween(0.2, 2));
             case SHORTAGE -> shortage(sketch);
             case TRAINING -> training(sketch);
+            case HOT_EXPERTS -> hotExperts(sketch);
+            case SEVERAL_JOBS -> severalJobs(sketch);
+            case POISSON ->
+                sketch.background(sketch.between(0.2, 0.6), Math.round(sketch.packetBytes * sketch.logBetween(1, 64)));
+            case MOVING_INCAST -> movingIncast(sketch);
             default -> throw new IllegalArgumentException(family + " is held out");
         }
     }
@@ -68,5 +74,28 @@ final class OpenTraffic {
                 .collect(Collectors.joining(", "));
         sketch.job("steps: [" + steps + "], placement: " + sketch.oneOf("spread", "rail", "random") + ", jitter: "
                 + Math.round(third.burstNs() * sketch.between(0.05, 0.5)) + "ns");
+    }
+
+    static void hotExperts(Sketch sketch) {
+        Sketch.Rhythm rhythm = sketch.rhythm();
+        sketch.job(sketch.step(Workload.ALL_TO_ALL, sketch.ports(), rhythm) + ", placement: random, hot-experts: "
+                + sketch.oneOf(1, 2, 4) + ", hot-factor: " + sketch.between(1.5, 5) + ", jitter: "
+                + rhythm.burstNs() / 20 + "ns");
+    }
+
+    private static void severalJobs(Sketch sketch) {
+        int ranks = sketch.ports() / 3;
+        for (Workload workload : List.of(Workload.ALL_REDUCE, Workload.ALL_TO_ALL, Workload.INCAST)) {
+            Sketch.Rhythm rhythm = sketch.rhythm();
+            sketch.job(sketch.step(workload, ranks, rhythm) + ", ranks: " + ranks + ", placement: random, start: "
+                    + sketch.random.nextInt(100) + "ms, stragglers: {chance: 0.05, delay: " + rhythm.burstNs() / 2
+                    + "ns}");
+        }
+    }
+
+    private static void movingIncast(Sketch sketch) {
+        Sketch.Rhythm rhythm = sketch.rhythm();
+        sketch.job(sketch.step(Workload.ALL_TO_ALL, sketch.ports(), rhythm)
+                + ", order: ascending, stragglers: {chance: 0.1, delay: " + rhythm.burstNs() / 4 + "ns}");
     }
 }

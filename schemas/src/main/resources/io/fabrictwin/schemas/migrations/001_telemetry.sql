@@ -6,6 +6,8 @@
 --   names its retention tier. The TTL is a day longer than the retention, since it counts from that day's start.
 -- * Where rows are grouped by a period, the time itself stays out of the primary key. Otherwise ClickHouse matches a
 --   filter on the time to that last column alone, and reads every period.
+-- * The large tables merge ten parts at once. By default small parts are merged again and again, at twice the cost of
+--   inserting them.
 
 -- Readings have a column for each metric of their kind. Bit i of `present` is set where the row holds the metric whose
 -- id is i; the others read as 0. A row with no bit set says that the device deleted the name.
@@ -52,7 +54,8 @@ CREATE TABLE IF NOT EXISTS port_readings_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
 ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW port_readings AS SELECT * FROM port_readings_data FINAL;
@@ -80,7 +83,8 @@ CREATE TABLE IF NOT EXISTS link_readings_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
 ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW link_readings AS SELECT * FROM link_readings_data FINAL;
@@ -102,7 +106,8 @@ CREATE TABLE IF NOT EXISTS voq_readings_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
 ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW voq_readings AS SELECT * FROM voq_readings_data FINAL;

@@ -62,12 +62,14 @@ CREATE TABLE IF NOT EXISTS link_windows_data (
     isolation_in_s Nullable(Float32) CODEC(ZSTD), isolation_in_s_low Nullable(Float32) CODEC(ZSTD),
     isolation_in_s_high Nullable(Float32) CODEC(ZSTD), isolation_in_s_basis LowCardinality(String),
     risk Float32 CODEC(ZSTD),
-    stored_on Date MATERIALIZED toDate(now('UTC'))
+    stored_on Date MATERIALIZED toDate(now('UTC')),
+    INDEX by_time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, link)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, link, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW link_windows AS SELECT * FROM link_windows_data FINAL;
@@ -98,12 +100,14 @@ CREATE TABLE IF NOT EXISTS port_windows_data (
     senders UInt32 CODEC(ZSTD),
     unpaused_share Nullable(Float32) CODEC(ZSTD),
     interval_s Nullable(Float32) CODEC(ZSTD),
-    stored_on Date MATERIALIZED toDate(now('UTC'))
+    stored_on Date MATERIALIZED toDate(now('UTC')),
+    INDEX by_time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, port)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, port, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW port_windows AS SELECT * FROM port_windows_data FINAL;
@@ -125,12 +129,14 @@ CREATE TABLE IF NOT EXISTS voq_windows_data (
     guessed Bool,
     sampled_depth_bytes Nullable(Float32) CODEC(ZSTD),
     interval_s Nullable(Float32) CODEC(ZSTD),
-    stored_on Date MATERIALIZED toDate(now('UTC'))
+    stored_on Date MATERIALIZED toDate(now('UTC')),
+    INDEX by_time time TYPE minmax
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), egress_device, egress_port, ingress_device, traffic_class)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), egress_device, egress_port, ingress_device, traffic_class, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW voq_windows AS SELECT * FROM voq_windows_data FINAL;

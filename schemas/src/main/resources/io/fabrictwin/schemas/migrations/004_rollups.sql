@@ -149,7 +149,8 @@ CREATE TABLE IF NOT EXISTS link_minutes_data (
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(time), device, link)
 ORDER BY (fabric, run, toStartOfHour(time), device, link, time)
-TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'minutes';
 
 CREATE OR REPLACE VIEW link_minutes AS SELECT * FROM link_minutes_data FINAL;
@@ -205,7 +206,8 @@ CREATE TABLE IF NOT EXISTS port_minutes_data (
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(time), device, port)
 ORDER BY (fabric, run, toStartOfHour(time), device, port, time)
-TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'minutes';
 
 CREATE OR REPLACE VIEW port_minutes AS SELECT * FROM port_minutes_data FINAL;
@@ -253,7 +255,8 @@ CREATE TABLE IF NOT EXISTS voq_minutes_data (
 ENGINE = ReplacingMergeTree(rolled_at) PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(time), egress_device, egress_port, ingress_device, traffic_class)
 ORDER BY (fabric, run, toStartOfHour(time), egress_device, egress_port, ingress_device, traffic_class, time)
-TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 91 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'minutes';
 
 CREATE OR REPLACE VIEW voq_minutes AS SELECT * FROM voq_minutes_data FINAL;

@@ -127,6 +127,8 @@ final class ClickHouse implements AutoCloseable {
         InsertSettings insert = new InsertSettings()
                 .serverSetting("async_insert", "0")
                 .serverSetting("insert_deduplicate", "0")
+ // Every read is FINAL, so a block need not be rid of its repeats first.
+ .serverSetting("optimize_on_insert", "0")
                 .setInputStreamCopyBufferSize(1 << 16);
         List<String> quoted = columns.stream().map(Sql::name).toList();
         try {

@@ -23,11 +23,8 @@ final class NativeColumn {
     private final RowBuffer marks = new RowBuffer();
 
     private final RowBuffer values = new RowBuffer();
-    private final Map<ByteBuffer, Integer> dictionary = new HashMap<>();
+    private final TextDictionary dictionary = new TextDictionary();
     private long items;
-    private int lastFrom;
-    private int lastTo;
-    private int lastIndex;
 
     NativeColumn(String name, String declared) {
         this.name = name;
@@ -37,10 +34,11 @@ final class NativeColumn {
         indexed = declared.equals("LowCardinality(String)");
     }
 
-    /** Reads this column's value of one row. All the rows of a block must be in one buffer. */
+    /** Reads this column's value of one row. */
     void take(ByteBuffer in) {
         if (indexed) {
-            marks.int32(index(in));
+            int from = in.position();
+ marks.int32(dictionary.indexOf(in.array(), from, skipText(in)));
         } else if (type.array()) {
             int length = length(in);
             items += length;
@@ -64,7 +62,7 @@ final class NativeColumn {
         block.text(name).text(declared);
         if (indexed) {
             block.int64(DICTIONARY_VERSION).int64(OWN_DICTIONARY).int64(dictionary.size());
-            block.append(values).int64(rows).append(marks);
+            block.append(dictionary.texts()).int64(rows).append(marks);
         } else {
             block.append(marks).append(values);
         }
@@ -72,7 +70,6 @@ final class NativeColumn {
         values.clear();
         dictionary.clear();
         items = 0;
-        lastTo = lastFrom;
     }
 
     private void copy(ByteBuffer in) {
@@ -86,23 +83,6 @@ final class NativeColumn {
                 values.append(in.array(), from, skipText(in));
             }
         }
-    }
-
-    /** Most rows repeat the text of the row before. */
-    private int index(ByteBuffer in) {
-        byte[] bytes = in.array();
-        int from = in.position();
-        int to = skipText(in);
-        if (!Arrays.equals(bytes, from, to, bytes, lastFrom, lastTo)) {
-            Integer known = dictionary.putIfAbsent(ByteBuffer.wrap(bytes, from, to - from), dictionary.size());
-            if (known == null) {
-                values.append(bytes, from, to);
-            }
-            lastIndex = known == null ? dictionary.size() - 1 : known;
-            lastFrom = from;
-            lastTo = to;
-        }
-        return lastIndex;
     }
 
     /** Returns where the text ends. */

@@ -93,7 +93,10 @@ final class RowBuffer {
         bytes.position(size);
     }
 
-    ByteBuffer view() {
+    /** Holds until more is added. */
+ byte[] array() { return bytes.array(); }
+
+ByteBuffer view() {
         return ByteBuffer.wrap(bytes.array(), 0, size()).order(ByteOrder.LITTLE_ENDIAN);
     }
 

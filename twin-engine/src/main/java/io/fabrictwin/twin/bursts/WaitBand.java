@@ -7,7 +7,7 @@ import java.util.List;
 public record WaitBand(WaitCurve value, WaitCurve low, WaitCurve high) {
 
     /** What a fluid model leaves out: credits come in steps, and schedulers are only nearly fair. */
-    private static final double MODEL_ERROR = 1.06;
+    public static final double MODEL_ERROR = 1.06;
 
     /** With a high side that passes the limit only where the value does. */
     public WaitBand atMost(double limit) {
@@ -15,6 +15,15 @@ public record WaitBand(WaitCurve value, WaitCurve low, WaitCurve high) {
                 value,
                 low,
                 WaitCurve.of(level -> Math.max(value.quantile(level), Math.min(limit, high.quantile(level)))));
+    }
+
+    /** Every wait to this power, but that the low side keeps its own. */
+    public WaitBand raisedTo(double power) {
+        return power == 1 ? this : new WaitBand(raised(value, power), low, raised(high, power));
+    }
+
+    private static WaitCurve raised(WaitCurve curve, double power) {
+        return WaitCurve.of(level -> Math.max(curve.quantile(level), Math.pow(curve.quantile(level), power)));
     }
 
     /** The median and the outer percentiles of equally likely curves, level by level. */

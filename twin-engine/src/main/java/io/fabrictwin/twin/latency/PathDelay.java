@@ -37,12 +37,14 @@ public final class PathDelay {
         return given == null ? USUAL_BASE_NS : given;
     }
 
-    /** The distribution in nanoseconds. A path within a leaf is shorter, by an amount that no counter tells. */
-    public WaitCurve curve(Side side, boolean local) {
+    /** The distribution in nanoseconds. A path within a leaf is shorter, by an amount that no counter tells. One over two stages has twice the links and the same two leaves, so it takes between once and twice as long. */
+    public WaitCurve curve(Side side, Route route) {
+        boolean local = route == Route.WITHIN_LEAF;
+        boolean far = route == Route.TWO_STAGES;
         double fixedNs = switch (side) {
-            case VALUE -> baseNs * (local ? 0.85 : 1);
+            case VALUE -> baseNs * (local ? 0.85 : far ? 1.5 : 1);
             case LOW -> baseNs / baseError * (local ? 0.55 : 0.95);
-            case HIGH -> baseNs * baseError * 1.05;
+            case HIGH -> baseNs * baseError * (far ? 2 : 1.05);
         };
         double tailNs = switch (side) {
             case VALUE -> local ? 0 : linkQueueNs / 4;

@@ -35,7 +35,17 @@ public record Job(
      * @param deliveredBps all that its ports send to their hosts, local traffic included
      */
     public record Share(
-            String leaf, double upBps, double downBps, double mostUpBps, double mostDownBps, double deliveredBps) {}
+            String leaf, double upBps, double downBps, double mostUpBps, double mostDownBps, double deliveredBps, Rush rush) {}
+
+    /**
+     * The start of a burst, while its senders still have bytes for every port of a leaf and not only for the busiest.
+     *
+     * @param bps the most that the leaf then asks of its links
+     * @param time the share of the time for which that lasts
+     */
+    public record Rush(double bps, double time) {
+        static final Rush NONE = new Rush(0, 0);
+    }
 
     /**
      * How bursts reach its busier ports.

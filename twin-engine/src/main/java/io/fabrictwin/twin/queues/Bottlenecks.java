@@ -21,6 +21,9 @@ final class Bottlenecks {
     /** The share of the idle path's latency that a packet spends in its VOQ, waiting for a credit, by {@link Side}. */
     private static final double[] CREDIT_WAIT = {0.55, 1, 0.3};
 
+    /** The median byte waits about this share of the drain time where all VOQs fill at once. */
+    private static final double MEDIAN_IF_TOGETHER = 0.45;
+
     private final Inbound inbound;
     private final double baseNs;
 
@@ -86,6 +89,7 @@ final class Bottlenecks {
             case HIGH -> bystandersBps / port.bps;
         };
         double portBps = port.speedBps * port.drainShare.forWait(side) * (1 - Math.min(0.7, taken));
+        double creditWaitsNs = creditWaitsNs(port, side);
         for (Flow flow : port.flows) {
             double drainNs = turnsBytes(port, flow, side) * 8e9 / portBps;
             if (flow.fabricShare[side.index()] < 1) {
@@ -94,8 +98,24 @@ final class Bottlenecks {
             boolean none = port.knowledge == EgressPort.Knowledge.CALM && side != Side.HIGH;
             flow.drainNs[side.index()] = none
                     ? 0
-                    : Math.min(WaitLimit.WATCHDOG_NS, Math.max(0, drainNs - CREDIT_WAIT[side.index()] * baseNs));
+                    : Math.min(WaitLimit.WATCHDOG_NS, Math.max(0, drainNs - creditWaitsNs));
         }
+    }
+
+    /** Each watermark holds what arrived while its VOQ waited for a first credit. VOQs that fill together wait together. */
+    private double creditWaitsNs(EgressPort port, Side side) {
+        double eachNs = CREDIT_WAIT[side.index()] * baseNs;
+        WaitBand shape = port.shape;
+        if (shape == null) {
+            return eachNs;
+        }
+        double usualNs = CREDIT_WAIT[Side.VALUE.index()] * baseNs;
+        double sumNs = 0;
+        for (Flow flow : port.competitors) {
+            sumNs += Math.min(usualNs, flow.peakBytes * 8e9 / port.speedBps);
+        }
+        double apart = Math.max(0, 1 - shape.value().quantile(0.5) / MEDIAN_IF_TOGETHER);
+ return eachNs + (side == Side.HIGH ? apart / 2 : apart) * Math.max(0, sumNs - usualNs);
     }
 
     /** A VOQ that pauses its senders is refilled as it drains, and so takes more turns than its peak suggests. */
@@ -106,14 +126,14 @@ final class Bottlenecks {
         }
         double bytes = 0;
         for (Flow other : port.flows) {
-            double burstBytes = Math.min(refills * other.peakBytes, other.bps * other.seconds / 8);
+            double burstBytes = Math.min(refills * other.peakBytes, other.sampleBytes());
             bytes += Math.min(burstBytes > other.peakBytes ? burstBytes : other.peakBytes, flow.peakBytes);
         }
         // The others take their turns only while they too have a queue, as they do when most bytes wait long.
         WaitBand shape = port.shape;
         double together = shape == null || side == Side.HIGH
                 ? 1
-                : 0.1 + 1.2 * shape.value().quantile(0.5);
+                : 0.5 + 1.2 * shape.value().quantile(0.5);
         return flow.portBacklogBytes + Math.min(1, together) * (bytes - flow.portBacklogBytes);
     }
 

@@ -1,5 +1,9 @@
 package io.fabrictwin.twin.queues;
 
+import java.util.Arrays;
+import java.util.function.ToDoubleFunction;
+import java.util.Objects;
+import java.util.HashMap;
 import io.fabrictwin.twin.bursts.BurstEvidence;
 import io.fabrictwin.twin.bursts.BurstFit;
 import io.fabrictwin.twin.bursts.PortSample;
@@ -23,12 +27,18 @@ final class BurstShapes {
     /** The evidence for a kind of port is dropped once the leaf has had none for this many windows. */
     private static final int FORGET_AFTER = 100;
 
-    /** Once a kind has this many windows of evidence, one more changes little, and it is fitted less often. */
-    private static final int YOUNG_WINDOWS = 12;
+    /** A kind is fitted again once its windows have grown by half, and at the latest after this many. */
+    private static final int REFIT_EVERY = 12;
 
-    private static final int REFIT_EVERY = 8;
+    /** By {@link Side}. A VOQ that has paused its senders had more to come, whatever the pattern. */
+    private static final double[] LEAST_REFILLS = {1.5, 1, 4};
 
-    private static final double EVEN_LOADS = 1.1;
+    /** Such senders are paused for all their VOQs at once, which no pattern plays. */
+    private static final double[] REFILLS_IF_FANNING_OUT = {2, 1, 4};
+
+    private static final double BEND_STEP = 0.1;
+
+private static final double EVEN_LOADS = 1.1;
 
     private final Map<String, Kind> kinds = new TreeMap<>();
 
@@ -40,16 +50,19 @@ final class BurstShapes {
         BurstEvidence fitted = evidence;
 
         int windows;
-        int absentWindows;
+        int fittedWindows;
+int absentWindows;
 
         @Nullable
         WaitBand shape;
 
         double[] refills = {};
+ final Map<Integer, WaitBand> bent = new HashMap<>();
 
         void absorb(BurstEvidence window) {
             evidence.absorb(window);
-            if (++windows <= YOUNG_WINDOWS || windows % REFIT_EVERY == 0) {
+            if (++windows - fittedWindows >= Math.min(REFIT_EVERY, fittedWindows / 2)) {
+ fittedWindows = windows;
                 fitted = evidence.copy();
                 shape = null;
             }
@@ -58,19 +71,26 @@ final class BurstShapes {
         void fit(Likeness likeness) {
             if (shape == null) {
                 BurstFit fit = new BurstFit(likeness.shape(), fitted, likeness.byChance(), Double.NaN);
-                shape = likeness.shape().paused() ? fit.waits().atMost(1) : fit.waits();
+                shape = likeness.shape().paused() ? fit.waits().atMost(WaitBand.MODEL_ERROR) : fit.waits();
                 refills = fit.refills();
+Arrays.setAll(refills, side -> Math.max(refills[side], LEAST_REFILLS[side]));
+ bent.clear();
             }
         }
 
+        WaitBand shape(int bend) {
+            return bent.computeIfAbsent(bend, absent -> Objects.requireNonNull(shape).raisedTo(1 - BEND_STEP * bend));
+        }
+
         void write(Encoder out) {
-            evidence.save(out.number(windows).number(absentWindows));
+            evidence.save(out.number(windows).number(fittedWindows).number(absentWindows));
             fitted.save(out);
         }
 
         static Kind read(Decoder in) {
             Kind kind = new Kind();
             kind.windows = in.integer();
+kind.fittedWindows = in.integer();
             kind.absentWindows = in.integer();
             kind.evidence = BurstEvidence.restore(in);
             kind.fitted = BurstEvidence.restore(in);
@@ -128,9 +148,10 @@ final class BurstShapes {
             Kind kind = learn(likeness.key(), members, baseNs);
             kind.fit(likeness);
             for (EgressPort port : members) {
-                port.shape = kind.shape;
-                // A sender that fans out is paused for all its VOQs at once, and refills none in particular.
-                port.refills = isDedicated(port) ? kind.refills : port.refills;
+                port.shape = kind.shape(unevenness(port));
+if (port.pausesSenders) {
+ port.refills = isDedicated(port) ? kind.refills : REFILLS_IF_FANNING_OUT;
+}
             }
         });
     }
@@ -153,6 +174,32 @@ final class BurstShapes {
             kind.absorb(window);
         }
         return kind;
+    }
+
+    /**
+     * The patterns give all VOQs the same mean size. Where some are always larger, they share the port with the others
+     * for their first bytes and have it alone for their last, so waits rise as a root of the depth. Returns its steps.
+     */
+    private static int unevenness(EgressPort port) {
+        double power = Math.max(power(port, flow -> flow.bps), power(port, flow -> flow.peakBytes));
+        return (int) Math.round((1 - power) / BEND_STEP);
+    }
+
+    /** The power of a half that the fair-share backlog falls to, half way up the VOQ of the mean byte. */
+    private static double power(EgressPort port, ToDoubleFunction<Flow> size) {
+        double sum = 0;
+        double squares = 0;
+        for (Flow flow : port.competitors) {
+            sum += size.applyAsDouble(flow);
+            squares += size.applyAsDouble(flow) * size.applyAsDouble(flow);
+        }
+        double whole = 0;
+        double half = 0;
+        for (Flow flow : port.competitors) {
+            whole += Math.min(size.applyAsDouble(flow), squares / sum);
+            half += Math.min(size.applyAsDouble(flow), squares / sum / 2);
+        }
+        return Math.log(whole / half) / Math.log(2);
     }
 
     private static boolean isDedicated(EgressPort port) {

@@ -50,6 +50,11 @@ final class Flow {
         return sender.fresh && seconds > 0 ? bps * seconds / 8 : 0;
     }
 
+    /** The bytes of one sample, whether or not this window brought news of them. */
+    double sampleBytes() {
+        return bps / 8 * (seconds > 0 ? seconds : sender.load.periodNs() / 1e9);
+    }
+
     double freshDepthBytes() {
         return sender.fresh ? voq.depthBytes() : Double.NaN;
     }

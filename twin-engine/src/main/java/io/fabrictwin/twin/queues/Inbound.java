@@ -50,7 +50,7 @@ final class Inbound {
                     load,
                     name.equals(device),
                     note.windowEndNs() == windowEndNs,
-                    load.uplinks().toward(links));
+                    links);
             senders.add(sender);
             double[] depths = earlierDepths(note.voqs(), earlier.get(name));
             for (VoqReading voq : note.voqs()) {

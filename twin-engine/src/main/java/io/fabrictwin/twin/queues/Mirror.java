@@ -1,5 +1,8 @@
 package io.fabrictwin.twin.queues;
 
+import java.util.EnumMap;
+import java.util.Map;
+import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.results.LatencyMix;
@@ -31,20 +34,17 @@ final class Mirror {
     private static final double[] LEVELS = {0.5, 0.99, 0.999};
 
     private final Inbound inbound;
-    private final WaitCurve[] remotePaths = new WaitCurve[3];
-    private final WaitCurve[] localPaths = new WaitCurve[3];
+    private final PathDelay delay;
+ private final Map<Route, List<WaitCurve>> paths = new EnumMap<>(Route.class);
     private final LatencyTally[] tallies = {new LatencyTally(), new LatencyTally(), new LatencyTally()};
     private final double leastRowBps;
     private int voqRows;
 
     Mirror(FabricSettings settings, Inbound inbound) {
         this.inbound = inbound;
-        PathDelay delay =
+        delay =
                 new PathDelay(settings, inbound.links.linkBps(), inbound.demand.bps() / inbound.links.capacityBps());
-        for (Side side : Side.ALL) {
-            remotePaths[side.index()] = delay.curve(side, false);
-            localPaths[side.index()] = delay.curve(side, true);
-        }
+        
         int flows =
                 inbound.senders.stream().mapToInt(sender -> sender.flows.size()).sum();
         leastRowBps = flows <= MOST_VOQ_ROWS
@@ -109,21 +109,29 @@ final class Mirror {
             // With no byte counter at all, every port weighs the same.
             double bytes = inbound.tier == Tier.LINKS ? 1 : sent > 2 * counted ? sent : counted;
             for (Side side : List.of(Side.LOW, Side.HIGH)) {
-                tallies[side.index()].add(path(side, side == Side.LOW), waits.shape(side), waits.scaleNs(side), bytes);
+                tallies[side.index()].add(path(side, side == Side.LOW ? Route.WITHIN_LEAF : Route.ONE_STAGE), waits.shape(side), waits.scaleNs(side), bytes);
             }
         } else if (waits.hasValue()) {
             for (Side side : Side.ALL) {
                 WaitCurve shape = waits.shape(side);
                 for (Flow flow : port.flows) {
                     tallies[side.index()].add(
-                            path(side, flow.sender.local), shape, waits.scaleNs(flow, side), flow.freshBytes());
+                            path(side, flow.sender.route), shape, waits.scaleNs(flow, side), flow.freshBytes());
                 }
             }
         }
     }
 
-    private WaitCurve path(Side side, boolean local) {
-        return (local ? localPaths : remotePaths)[side.index()];
+    private WaitCurve path(Side side, Route route) {
+        return paths.computeIfAbsent(route, absent -> Side.ALL.stream().map(each -> delay.curve(each, absent)).toList()).get(side.index());
+    }
+
+    /** The route of the byte at this level, if bytes are ranked by the length of theirs. */
+    private static Route route(Side side, double level, double localShare, double farShare) {
+        if (Double.isNaN(localShare) ? side == Side.LOW : localShare > level) {
+            return Route.WITHIN_LEAF;
+        }
+        return farShare > 1 - level ? Route.TWO_STAGES : Route.ONE_STAGE;
     }
 
     private PortWindow portRow(EgressPort port, PortWaits waits, double[] meanRatios) {
@@ -166,12 +174,12 @@ final class Mirror {
 
     private void setLatencies(PortWindow.Builder row, EgressPort port, PortWaits waits) {
         double localShare = port.flows.isEmpty() ? Double.NaN : port.meanOver(flow -> flow.sender.local ? 1 : 0);
-        double[][] latenciesNs = new double[3][];
+        double farShare = port.meanOver(flow -> flow.sender.route == Route.TWO_STAGES ? 1 : 0);
+double[][] latenciesNs = new double[3][];
         for (Side side : Side.ALL) {
             double[] quantilesNs = waits.quantilesNs(side, LEVELS);
             for (int i = 0; i < LEVELS.length; i++) {
-                boolean local = Double.isNaN(localShare) ? side == Side.LOW : localShare > LEVELS[i];
-                quantilesNs[i] += path(side, local).quantile(LEVELS[i]);
+                quantilesNs[i] += path(side, route(side, LEVELS[i], localShare, farShare)).quantile(LEVELS[i]);
             }
             latenciesNs[side.index()] = quantilesNs;
         }

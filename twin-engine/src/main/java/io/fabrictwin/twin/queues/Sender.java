@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.queues;
 
+import io.fabrictwin.twin.latency.Route;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,6 +9,7 @@ final class Sender {
     final String name;
     final SenderLoad load;
     final boolean local;
+ final Route route;
 
     /** False where its note is held over from an earlier window. */
     final boolean fresh;
@@ -23,11 +25,13 @@ final class Sender {
     /** What its ports offer during a burst beyond that. */
     double ungrantedBps;
 
-    Sender(String name, SenderLoad load, boolean local, boolean fresh, double pairBps) {
+    Sender(String name, SenderLoad load, boolean local, boolean fresh, Uplinks receiver) {
         this.name = name;
         this.load = load;
         this.local = local;
         this.fresh = fresh;
-        this.pairBps = pairBps;
+        pairBps = load.uplinks().toward(receiver);
+ boolean apart = Double.isNaN(pairBps) && load.uplinks().elements().length > 0 && receiver.elements().length > 0;
+ route = local ? Route.WITHIN_LEAF : apart ? Route.TWO_STAGES : Route.ONE_STAGE;
     }
 }

@@ -37,7 +37,8 @@ final class JobModel {
 
     private final PhaseModel phase;
     private final FabricSettings settings;
-    private @Nullable BurstReplay replay;
+    private final Map<Integer, Job.Rush> rushes = new HashMap<>();
+ private @Nullable BurstReplay replay;
 
     /** What the job sends across a cut during a burst, and the most that it may. */
     record Crossing(int cut, double bps, double mostBps) {}
@@ -58,7 +59,10 @@ final class JobModel {
         for (Job.Share share : job.leaves()) {
             cross(byCut, Cut.of(Cut.Kind.UP, share.leaf()), share.upBps(), share.mostUpBps());
             cross(byCut, Cut.of(Cut.Kind.DOWN, share.leaf()), share.downBps(), share.mostDownBps());
-            if (job.volumes().isEmpty()) {
+            if (share.rush().bps() > 0) {
+ rushes.put(phase.indexOf(Cut.of(Cut.Kind.DOWN, share.leaf())), share.rush());
+}
+if (job.volumes().isEmpty()) {
                 cross(byCut, Cut.of(Cut.Kind.WORST_PAIR, share.leaf()), 0, share.mostUpBps());
             }
         }
@@ -184,7 +188,7 @@ final class JobModel {
         double mostLeafBps = 0;
         for (Crossing crossing : crossings) {
             double capacity = capacityBps[crossing.cut()];
-            if (crossing.mostBps() + phase.othersBps(crossing) > LEAST_EFFICIENCY * capacity) {
+            if (crossing.mostBps() + phase.othersBps(crossing) > LEAST_EFFICIENCY * capacity || rushStretch(crossing, capacity) > 1) {
                 return false;
             }
             if (phase.cut(crossing.cut()).kind() == Cut.Kind.PAIR) {
@@ -214,11 +218,13 @@ final class JobModel {
     /** With links at their least efficient, every job at once, and a leaf's destinations served one after another. */
     private double worstStretch(double[] capacityBps) {
         double worst = 0;
+ double rushed = 1;
         Map<String, double[]> inTurn = new HashMap<>();
         for (Crossing crossing : crossings) {
             double capacity = capacityBps[crossing.cut()];
             worst = Math.max(worst, ratio(crossing.mostBps() + phase.othersBps(crossing), capacity));
-            Cut cut = phase.cut(crossing.cut());
+            rushed = Math.max(rushed, rushStretch(crossing, capacity));
+Cut cut = phase.cut(crossing.cut());
             if (cut.kind() == Cut.Kind.PAIR) {
                 double time = ratio(crossing.bps(), capacity);
                 inTurn.computeIfAbsent(cut.leaf(), leaf -> new double[2])[0] += time;
@@ -228,7 +234,14 @@ final class JobModel {
         for (double[] times : inTurn.values()) {
             worst = Math.max(worst, Math.max(times[0], times[1]));
         }
-        return Math.max(1, worst / LEAST_EFFICIENCY);
+        return Math.max(rushed, worst / LEAST_EFFICIENCY);
+    }
+
+    /** The busiest port shares its leaf's links with the others at first, and never makes up the time that it loses then. */
+    private double rushStretch(Crossing crossing, double capacityBps) {
+        Job.Rush rush = rushes.get(crossing.cut());
+        double excess = rush == null ? 0 : ratio(rush.bps(), LEAST_EFFICIENCY * capacityBps) - 1;
+        return rush == null || excess <= 0 ? 1 : 1 + excess * Math.min(1, rush.time() / job.duty());
     }
 
     /** A cut with no capacity is a partition or a gap in the data, and is dealt with as that. */

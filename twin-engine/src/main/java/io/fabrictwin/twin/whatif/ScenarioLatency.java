@@ -1,5 +1,6 @@
 package io.fabrictwin.twin.whatif;
 
+import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.schemas.fabric.Cable;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.results.LatencyMix;
@@ -135,17 +136,18 @@ final class ScenarioLatency {
         double stretch = Math.max(1, demand);
         WaitBand waits = replay.waitsNs(stretch, load);
 
-        PathDelay delay = new PathDelay(settings, linkBps, demand);
+        Route route = demand == 0 ? Route.WITHIN_LEAF : Route.ONE_STAGE;
+PathDelay delay = new PathDelay(settings, linkBps, demand);
         LatencyWindow.Builder window =
-                LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, demand == 0), waits.low(), bytes));
+                LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, route), waits.low(), bytes));
         WaitCurve high = waits.high();
         if (replay.knowsWaits(stretch)) {
-            window.setValue(histogram(delay.curve(Side.VALUE, demand == 0), waits.value(), bytes));
+            window.setValue(histogram(delay.curve(Side.VALUE, route), waits.value(), bytes));
         } else if (!job.job.bursts().watermarks()) {
             double limitNs = Math.max(recorded.quantile(0.999).getHigh() * stretch * load, high.quantile(1));
             high = WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, limitNs));
         }
-        mix.add(window.setHigh(histogram(delay.curve(Side.HIGH, demand == 0), high, bytes))
+        mix.add(window.setHigh(histogram(delay.curve(Side.HIGH, route), high, bytes))
                 .build());
     }
 
