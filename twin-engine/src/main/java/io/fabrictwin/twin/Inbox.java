@@ -1,7 +1,5 @@
 package io.fabrictwin.twin;
 
-import java.util.HashMap;
-import java.util.Map;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
@@ -10,7 +8,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
@@ -19,7 +19,8 @@ import java.util.function.BiConsumer;
  * another once about each subject, so a second such letter is a repeat, and counts for nothing.
  */
 final class Inbox {
-    private static final Comparator<Letter> SENDER_ORDER = Comparator.comparing((Letter letter) -> letter.note().from()).thenComparing(Letter::subject);
+    private static final Comparator<Letter> SENDER_ORDER =
+            Comparator.comparing((Letter letter) -> letter.note().from()).thenComparing(Letter::subject);
 
     private record Open(Window window, List<Letter> letters) {}
 
@@ -48,8 +49,9 @@ final class Inbox {
     }
 
     private static List<Letter> inOrderAndOnce(List<Letter> letters) {
-Map<String, List<Letter>> byReceiver = new HashMap<>();
-        letters.forEach(letter -> byReceiver.computeIfAbsent(letter.to(), to -> new ArrayList<>()).add(letter));
+        Map<String, List<Letter>> byReceiver = new HashMap<>();
+        letters.forEach(letter ->
+                byReceiver.computeIfAbsent(letter.to(), to -> new ArrayList<>()).add(letter));
         List<Letter> once = new ArrayList<>(letters.size());
         for (List<Letter> own : new TreeMap<>(byReceiver).values()) {
             own.sort(SENDER_ORDER);

@@ -222,7 +222,9 @@ class SameAnswersTest {
             return new Stage.Output() {
                 @Override
                 public void send(int partition, byte[] record) {
-                    for (int copy = 0; copy < copies; copy++) { Cluster.this.send(new Route(stage + 1, partition, sender), record); }
+                    for (int copy = 0; copy < copies; copy++) {
+                        Cluster.this.send(new Route(stage + 1, partition, sender), record);
+                    }
                 }
 
                 @Override

@@ -186,7 +186,8 @@ class AlertsTest {
 
     private Incident.Builder store(Incident.Builder incident) {
         BatchWriter writer = SharedStore.store().writer();
-        writer.add(Results.newBuilder().setVersion(1)
+        writer.add(Results.newBuilder()
+                .setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs(nowNs())

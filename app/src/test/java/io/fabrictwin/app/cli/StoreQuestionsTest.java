@@ -54,7 +54,8 @@ class StoreQuestionsTest {
         Scope scope = SharedStore.newScope();
         long atNs = TimeUnit.SECONDS.toNanos(Instant.parse(HEALTHY).getEpochSecond());
         BatchWriter writer = SharedStore.store().writer();
-        writer.add(Results.newBuilder().setVersion(1)
+        writer.add(Results.newBuilder()
+                .setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs(atNs)

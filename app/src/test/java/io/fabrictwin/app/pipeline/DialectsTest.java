@@ -64,7 +64,7 @@ class DialectsTest {
                 List<String> scripted = List.of("link_down " + down, "link_isolated " + isolated, "device_down ncf-3");
                 TestSite.await(scripted.toString(), () -> openIncidents(run).containsAll(scripted));
                 assertThat(openIncidents(run))
- .as("%s", run.incidents(TimeRange.ALL))
+                        .as("%s", run.incidents(TimeRange.ALL))
                         // A starved machine may make a true gap.
                         .filteredOn(incident -> !incident.startsWith("telemetry_gap"))
                         .containsExactlyInAnyOrderElementsOf(scripted);

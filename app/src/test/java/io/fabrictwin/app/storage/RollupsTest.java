@@ -88,7 +88,8 @@ class RollupsTest {
                 .get(0);
 
         assertThat(Long.parseLong(estimate.split("\t", -1)[3]))
-                .as("rows to read, with a granule of each part that other tests left").isLessThan(30_000);
+                .as("rows to read, with a granule of each part that other tests left")
+                .isLessThan(30_000);
         assertThat(SharedStore.lines(
                         "SELECT name FROM system.tables WHERE match(primary_key, 'toStartOf.*, (time|arrival)(,|$)')"))
                 .isEmpty();
@@ -101,7 +102,8 @@ class RollupsTest {
     }
 
     private Results window(int second, double load) {
-        return Results.newBuilder().setVersion(1)
+        return Results.newBuilder()
+                .setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs((START_S + second) * SECOND)

@@ -1,7 +1,9 @@
 package io.fabrictwin.app.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import io.fabrictwin.analytics.store.BatchWriter;
 import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.analytics.store.StoredRun;
@@ -120,6 +122,43 @@ class StoredResultsTest {
         store.rollUpAll();
     }
 
+    @Test
+    void damagedResultsAreRefusedWholeAndThoseAroundThemAreKept() {
+        BatchWriter writer = store.writer();
+        byte[] whole = window(2).build().toByteArray();
+        // One more latency row, whose device's name claims more bytes than the row has.
+        byte[] damaged = ByteString.copyFrom(whole)
+                .concat(ByteString.copyFrom(new byte[] {0x5a, 2, 0x0a, 9}))
+                .toByteArray();
+
+        writer.add(window(1).build());
+        assertThatThrownBy(() -> writer.addResults(damaged)).hasMessageContaining("damaged results");
+        assertThatThrownBy(() -> writer.add(window(2).setVersion(2).build())).hasMessageContaining("version 2");
+        writer.add(window(3).build());
+        writer.flush();
+
+        assertThat(SharedStore.lines("SELECT toSecond(time), count() FROM device_windows WHERE fabric = '"
+                        + scope.fabric() + "' GROUP BY 1 ORDER BY 1"))
+                .containsExactly("1\t2", "3\t2");
+    }
+
+    @Test
+    void eachOfThousandsOfNamesKeepsItsOwnRow() {
+        Results.Builder window = window(1).clearDevices();
+        for (int device = 1000; device < 6000; device++) {
+            window.addDevicesBuilder()
+                    .setDevice("ncp-" + device)
+                    .setRole("é".repeat(device % 100))
+                    .setLinksUp(device);
+        }
+
+        write(window);
+
+        assertThat(run.devices(run.latestFabric(TimeRange.ALL)))
+                .extracting(Windowed::value)
+                .containsExactlyInAnyOrderElementsOf(window.getDevicesList());
+    }
+
     private static TargetStatus status(String device, int second, TargetStatus.State state) {
         return new TargetStatus(
                 "c",
@@ -144,7 +183,8 @@ class StoredResultsTest {
                 .addBuckets(400 + second)
                 .addPackets(10)
                 .build();
-        return Results.newBuilder().setVersion(1)
+        return Results.newBuilder()
+                .setVersion(1)
                 .setFabric(scope.fabric())
                 .setRun(scope.run())
                 .setWindowEndNs(START + second * SECOND)

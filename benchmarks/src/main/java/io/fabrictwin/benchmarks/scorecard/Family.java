@@ -17,9 +17,9 @@ enum Family {
     POISSON(false),
     MOVING_INCAST(false),
     LONG_BURSTS(true),
- NOISY_NEIGHBOURS(true),
- UNEVEN_SHORTAGE(true),
- TWO_TENANTS(true);
+    NOISY_NEIGHBOURS(true),
+    UNEVEN_SHORTAGE(true),
+    TWO_TENANTS(true);
 
     private final boolean heldOut;
 

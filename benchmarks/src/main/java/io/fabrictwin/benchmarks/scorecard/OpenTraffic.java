@@ -1,7 +1,7 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import java.util.List;
 import io.fabrictwin.emulator.scenario.Workload;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 

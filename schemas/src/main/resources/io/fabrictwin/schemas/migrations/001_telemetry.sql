@@ -6,7 +6,7 @@
 --   names its retention tier. The TTL is a day longer than the retention, since it counts from that day's start.
 -- * Where rows are grouped by a period, the time itself stays out of the primary key. Otherwise ClickHouse matches a
 --   filter on the time to that last column alone, and reads every period.
--- * The large tables merge ten parts at once. By default small parts are merged again and again, at twice the cost of
+-- * Busy tables merge ten parts at once. By default small parts are merged again and again, at twice the cost of
 --   inserting them.
 
 -- Readings have a column for each metric of their kind. Bit i of `present` is set where the row holds the metric whose
@@ -26,7 +26,8 @@ CREATE TABLE IF NOT EXISTS device_readings_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfHour(arrival), device, name)
 ORDER BY (fabric, run, toStartOfHour(arrival), device, name, present, collector, arrival, device_time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW device_readings AS SELECT * FROM device_readings_data FINAL;
@@ -137,7 +138,8 @@ CREATE TABLE IF NOT EXISTS ticks_data (
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 ORDER BY (fabric, run, arrival, collector, type)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW ticks AS SELECT * FROM ticks_data FINAL;
@@ -159,7 +161,8 @@ CREATE TABLE IF NOT EXISTS target_statuses_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(arrival), device, protocol, collector)
 ORDER BY (fabric, run, toStartOfTenMinutes(arrival), device, protocol, collector, arrival, state)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW target_statuses AS SELECT * FROM target_statuses_data FINAL;
@@ -188,7 +191,8 @@ CREATE TABLE IF NOT EXISTS imports_data (
 )
 ENGINE = ReplacingMergeTree(completed) PARTITION BY stored_on
 ORDER BY (fabric, run, source)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW imports AS SELECT * FROM imports_data FINAL;

@@ -16,7 +16,8 @@ CREATE TABLE IF NOT EXISTS fabric_windows_data (
 )
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 ORDER BY (fabric, run, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW fabric_windows AS SELECT * FROM fabric_windows_data FINAL;
@@ -38,7 +39,8 @@ CREATE TABLE IF NOT EXISTS device_windows_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW device_windows AS SELECT * FROM device_windows_data FINAL;
@@ -162,7 +164,8 @@ CREATE TABLE IF NOT EXISTS latency_windows_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, time)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW latency_windows AS SELECT * FROM latency_windows_data FINAL;
@@ -183,7 +186,8 @@ CREATE TABLE IF NOT EXISTS forecasts_data (
 ENGINE = ReplacingMergeTree PARTITION BY stored_on
 PRIMARY KEY (fabric, run, toStartOfTenMinutes(time), device, metric, horizon_windows)
 ORDER BY (fabric, run, toStartOfTenMinutes(time), device, metric, horizon_windows, time, for_window_end)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW forecasts AS SELECT * FROM forecasts_data FINAL;

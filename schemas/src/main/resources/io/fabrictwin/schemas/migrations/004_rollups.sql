@@ -15,7 +15,8 @@ CREATE TABLE IF NOT EXISTS rollup_marks_data (
 )
 ENGINE = ReplacingMergeTree(done) PARTITION BY stored_on
 ORDER BY (fabric, run, tier, period, id)
-TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1
+TTL stored_on + INTERVAL 8 DAY SETTINGS ttl_only_drop_parts = 1, materialize_ttl_recalculate_only = 1,
+    min_parts_to_merge_at_once = 10
 COMMENT 'raw';
 
 CREATE OR REPLACE VIEW rollup_marks AS SELECT * FROM rollup_marks_data FINAL;

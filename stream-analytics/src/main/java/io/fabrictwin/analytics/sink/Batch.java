@@ -1,6 +1,5 @@
 package io.fabrictwin.analytics.sink;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import io.fabrictwin.analytics.kafka.DeadLetters;
 import io.fabrictwin.analytics.kafka.Envelopes;
 import io.fabrictwin.analytics.kafka.FrameTraces;
@@ -109,7 +108,7 @@ final class Batch {
 
     private void addResults(ConsumerRecord<byte[], byte[]> record, byte[] value) {
         try {
-Results results = writer.addResults(value);
+            Results results = writer.addResults(value);
             if (results.hasOverview() && results.getRun().equals(Scope.LIVE)) {
                 liveWindowEndNs = results.getWindowEndNs();
             }

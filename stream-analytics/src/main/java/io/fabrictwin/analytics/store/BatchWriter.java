@@ -1,8 +1,5 @@
 package io.fabrictwin.analytics.store;
 
-import java.util.HashMap;
-import java.util.Map;
-import com.google.protobuf.Message;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Frame;
@@ -14,10 +11,11 @@ import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.wire.results.Results;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -41,23 +39,23 @@ public final class BatchWriter {
     private final PendingRows statuses = PendingRows.of("target_statuses", StatusRows.COLUMNS.stream());
     private final PendingRows settings = SettingsRows.pending();
     private final ResultRows results;
- private final Map<String, NativeBlock> blocks = new HashMap<>();
+    private final Map<String, NativeBlock> blocks = new HashMap<>();
     private final Set<Rollups.Period> touched = new HashSet<>();
     private final RowBuffer shared = new RowBuffer();
 
-
     BatchWriter(ClickHouse server, Schema schema) {
         this.server = server;
-results = new ResultRows(schema);
+        results = new ResultRows(schema);
         // Ticks and the fabric's windows tell readers how far the data goes, so each follows the rows that it closes.
         all.add(settings);
         all.add(facts.pending());
         readings.forEach(kind -> all.add(kind.pending()));
         all.add(statuses);
         all.add(ticks);
-all.addAll(results.pending());
+        all.addAll(results.pending());
         Stream.concat(readings.stream().map(ReadingRows::pending), results.pending().stream())
-            .forEach(bulk -> blocks.put(bulk.table(), new NativeBlock(bulk.columns(), schema.columns(bulk.table()))));
+                .forEach(bulk ->
+                        blocks.put(bulk.table(), new NativeBlock(bulk.columns(), schema.columns(bulk.table()))));
     }
 
     public void add(Scope scope, Telemetry telemetry) {
@@ -88,7 +86,7 @@ all.addAll(results.pending());
         SettingsRows.write(told, settings.rows().scope(scope));
     }
 
-public void add(Results window) {
+    public void add(Results window) {
         addResults(window.toByteArray());
     }
 
@@ -120,7 +118,11 @@ public void add(Results window) {
     public void flush() {
         for (PendingRows pending : all) {
             NativeBlock block = blocks.get(pending.table());
-            if (block == null) { pending.insertInto(server); } else { pending.insertInto(server, block); }
+            if (block == null) {
+                pending.insertInto(server);
+            } else {
+                pending.insertInto(server, block);
+            }
         }
         Rollups.mark(server, touched);
         touched.clear();

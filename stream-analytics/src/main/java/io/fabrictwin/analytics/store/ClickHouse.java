@@ -127,14 +127,12 @@ final class ClickHouse implements AutoCloseable {
         InsertSettings insert = new InsertSettings()
                 .serverSetting("async_insert", "0")
                 .serverSetting("insert_deduplicate", "0")
- // Every read is FINAL, so a block need not be rid of its repeats first.
- .serverSetting("optimize_on_insert", "0")
+                // Every read is FINAL, so a block need not be rid of its repeats first.
+                .serverSetting("optimize_on_insert", "0")
                 .setInputStreamCopyBufferSize(1 << 16);
         List<String> quoted = columns.stream().map(Sql::name).toList();
         try {
-            client.insert(table, quoted, rows.read(), format, insert)
-                    .get()
-                    .close();
+            client.insert(table, quoted, rows.read(), format, insert).get().close();
         } catch (ExecutionException | ClickHouseException e) {
             throw failure(e);
         } catch (InterruptedException e) {

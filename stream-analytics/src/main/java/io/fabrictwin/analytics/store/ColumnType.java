@@ -1,11 +1,8 @@
 package io.fabrictwin.analytics.store;
 
-import com.google.protobuf.Descriptors.EnumValueDescriptor;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The type of a column that holds a message's field. For an array, {@code nullable} is false. */
 record ColumnType(Scalar scalar, boolean nullable, boolean array) {
@@ -13,13 +10,23 @@ record ColumnType(Scalar scalar, boolean nullable, boolean array) {
             Pattern.compile("(Array\\()?(?:LowCardinality\\()?(Nullable\\()?(\\w+).*");
 
     enum Scalar {
-STRING(0), BOOL(1), UINT16(2), UINT32(4), UINT64(8), INT64(8), DATETIME64(8), FLOAT32(4), FLOAT64(8);
+        STRING(0),
+        BOOL(1),
+        UINT16(2),
+        UINT32(4),
+        UINT64(8),
+        INT64(8),
+        DATETIME64(8),
+        FLOAT32(4),
+        FLOAT64(8);
 
-/** Of one value; 0 where that varies. */
-final int bytes;
+        /** Of one value; 0 where that varies. */
+        final int bytes;
 
-Scalar(int bytes) { this.bytes = bytes; }
-}
+        Scalar(int bytes) {
+            this.bytes = bytes;
+        }
+    }
 
     static ColumnType parse(String declared) {
         Matcher type = DECLARATION.matcher(declared);
@@ -29,5 +36,4 @@ Scalar(int bytes) { this.bytes = bytes; }
         return new ColumnType(
                 Scalar.valueOf(type.group(3).toUpperCase(Locale.ROOT)), type.group(2) != null, type.group(1) != null);
     }
-
 }

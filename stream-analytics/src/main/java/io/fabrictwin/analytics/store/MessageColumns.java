@@ -79,8 +79,8 @@ final class MessageColumns {
     }
 
     List<Field> fields() {
- return fields;
-}
+        return fields;
+    }
 
     Message read(ResultSet row) throws SQLException {
         Message.Builder message = prototype.newBuilderForType();

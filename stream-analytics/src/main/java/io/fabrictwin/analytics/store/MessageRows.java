@@ -25,7 +25,10 @@ final class MessageRows {
     /** A message or a field, with what the last row that had it said. */
     private static final class Slot {
         final @Nullable Slot outer;
-        @Nullable Slot[] byNumber = {};
+
+        @Nullable
+        Slot[] byNumber = {};
+
         ColumnType type = ColumnType.parse("String");
         boolean isMessage;
         boolean isDouble;
@@ -52,7 +55,11 @@ final class MessageRows {
     private void addSlots(Slot message, List<MessageColumns.Field> fields) {
         message.isMessage = true;
         message.byNumber = new Slot
-                [1 + fields.stream().mapToInt(field -> field.descriptor().getNumber()).max().orElse(0)];
+                [1
+                        + fields.stream()
+                                .mapToInt(field -> field.descriptor().getNumber())
+                                .max()
+                                .orElse(0)];
         for (MessageColumns.Field field : fields) {
             FieldDescriptor descriptor = field.descriptor();
             Slot slot = new Slot(message);
@@ -76,7 +83,8 @@ final class MessageRows {
     private static RowBuffer[] labels(List<EnumValueDescriptor> constants) {
         RowBuffer[] labels = new RowBuffer[constants.size()];
         for (EnumValueDescriptor constant : constants) {
-            labels[constant.getNumber()] = new RowBuffer().text(constant.getName().toLowerCase(Locale.ROOT));
+            labels[constant.getNumber()] =
+                    new RowBuffer().text(constant.getName().toLowerCase(Locale.ROOT));
         }
         return labels;
     }

@@ -1,9 +1,6 @@
 package io.fabrictwin.analytics.store;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 
 /** One column of a {@link NativeBlock}, gathered from RowBinary. Not thread-safe. */
 final class NativeColumn {
@@ -13,7 +10,7 @@ final class NativeColumn {
 
     private static final byte[] ZEROS = new byte[Long.BYTES];
 
- private final String name;
+    private final String name;
     private final String declared;
     private final ColumnType type;
     private final int width;
@@ -38,7 +35,7 @@ final class NativeColumn {
     void take(ByteBuffer in) {
         if (indexed) {
             int from = in.position();
- marks.int32(dictionary.indexOf(in.array(), from, skipText(in)));
+            marks.int32(dictionary.indexOf(in.array(), from, skipText(in)));
         } else if (type.array()) {
             int length = length(in);
             items += length;

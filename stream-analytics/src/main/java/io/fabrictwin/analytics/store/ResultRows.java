@@ -44,7 +44,8 @@ final class ResultRows {
 
     /** See {@link BatchWriter#addResults}. */
     Results add(byte[] encoded) {
-        int[] sizes = tables.stream().mapToInt(each -> each.pending().rows().size()).toArray();
+        int[] sizes =
+                tables.stream().mapToInt(each -> each.pending().rows().size()).toArray();
         try {
             Results head = head(encoded);
             if (head.getVersion() != VERSION) {

@@ -10,16 +10,11 @@ import io.fabrictwin.schemas.wire.results.LinkWindow;
 import io.fabrictwin.schemas.wire.results.PortWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.schemas.wire.results.VoqWindow;
-import java.util.List;
-import java.util.function.Function;
 
 /** The tables that hold the twin's results, each with the messages that are its rows. */
 @SuppressWarnings("ImmutableEnumChecker") // Messages are immutable.
 enum ResultTable {
-    FABRIC(
-            "fabric_windows",
-            FabricWindow.getDefaultInstance(),
-            Results.OVERVIEW_FIELD_NUMBER),
+    FABRIC("fabric_windows", FabricWindow.getDefaultInstance(), Results.OVERVIEW_FIELD_NUMBER),
     DEVICES("device_windows", DeviceWindow.getDefaultInstance(), Results.DEVICES_FIELD_NUMBER),
     LINKS("link_windows", LinkWindow.getDefaultInstance(), Results.LINKS_FIELD_NUMBER),
     PORTS("port_windows", PortWindow.getDefaultInstance(), Results.PORTS_FIELD_NUMBER),
@@ -52,7 +47,9 @@ enum ResultTable {
     }
 
     /** The number of the field of {@link Results} that holds its rows. */
-    int field() { return field; }
+    int field() {
+        return field;
+    }
 
     /** Whether a row has the columns {@code time} and {@code window_ns}. */
     boolean isWindowed() {

@@ -130,8 +130,8 @@ final class Rollups {
                 + " FROM " + subject + (step == Step.MINUTE ? "_steps" : "_minutes")
                 + " WHERE ? AND time >= toDateTime(?, 'UTC') AND time < toDateTime(?, 'UTC') GROUP BY ALL"
                 // The time is part of every key, so rows of other minutes may be dropped before FINAL compares them.
- + " SETTINGS insert_deduplicate = 0, optimize_on_insert = 0, optimize_move_to_prewhere_if_final = 1,"
- + " use_skip_indexes_if_final_exact_mode = 0";
+                + " SETTINGS insert_deduplicate = 0, optimize_on_insert = 0, optimize_move_to_prewhere_if_final = 1,"
+                + " use_skip_indexes_if_final_exact_mode = 0";
     }
 
     private static String merged(String column, Step step) {

@@ -94,9 +94,11 @@ final class RowBuffer {
     }
 
     /** Holds until more is added. */
- byte[] array() { return bytes.array(); }
+    byte[] array() {
+        return bytes.array();
+    }
 
-ByteBuffer view() {
+    ByteBuffer view() {
         return ByteBuffer.wrap(bytes.array(), 0, size()).order(ByteOrder.LITTLE_ENDIAN);
     }
 

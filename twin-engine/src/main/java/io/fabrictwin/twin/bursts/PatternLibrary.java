@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class PatternLibrary {
     /** A set of patterns takes about a megabyte. Past this many the cache starts anew. */
-    private static final int MOST_SETS = 96;
+    private static final int MOST_SETS = 256;
 
     /** How busy senders are is told apart in steps of this ratio, and this many either side of 1. */
     private static final double STEP = 1.2;

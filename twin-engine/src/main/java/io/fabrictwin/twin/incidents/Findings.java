@@ -1,6 +1,5 @@
 package io.fabrictwin.twin.incidents;
 
-import java.util.LinkedHashMap;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
@@ -11,6 +10,7 @@ import io.fabrictwin.twin.topology.LearnedFabric;
 import io.fabrictwin.twin.topology.Link;
 import io.fabrictwin.twin.topology.Node;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,7 +39,11 @@ final class Findings {
         byCause.forEach((key, own) -> {
             Run last = runs.getOrDefault(key, new Run(window.startNs(), 0, 0, new ArrayList<>()));
             Run run = new Run(last.startNs(), nowNs, Math.min(TO_OPEN, last.count() + 1), last.subjects());
-            for (Finding finding : own) { if (!run.subjects().contains(finding.subject())) { run.subjects().add(finding.subject()); } }
+            for (Finding finding : own) {
+                if (!run.subjects().contains(finding.subject())) {
+                    run.subjects().add(finding.subject());
+                }
+            }
             runs.put(key, run);
             if (run.count() == TO_OPEN && !own.get(0).isRepeat()) {
                 ledger.put(key, describe(run, own));

@@ -68,7 +68,9 @@ final class EndWatch {
         if (flow.cells() > 0 && flow.steady()) {
             cellsPerS = Math.round(flow.cells() / flow.seconds());
         }
-        if (flow.steady() && state != EndState.STALLED) {
+        // A dead line counts errors too, and a status that lags may have yet to say that it is dead.
+        boolean mayBeDown = lagNs > 0 && stillSinceNs != 0 && readNs - stillSinceNs <= lagNs + periodNs;
+        if (flow.steady() && state != EndState.STALLED && !mayBeDown) {
             addErrors(series, row, flow);
         }
         boolean counted =

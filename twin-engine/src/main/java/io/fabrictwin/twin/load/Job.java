@@ -35,7 +35,13 @@ public record Job(
      * @param deliveredBps all that its ports send to their hosts, local traffic included
      */
     public record Share(
-            String leaf, double upBps, double downBps, double mostUpBps, double mostDownBps, double deliveredBps, Rush rush) {}
+            String leaf,
+            double upBps,
+            double downBps,
+            double mostUpBps,
+            double mostDownBps,
+            double deliveredBps,
+            Rush rush) {}
 
     /**
      * The start of a burst, while its senders still have bytes for every port of a leaf and not only for the busiest.

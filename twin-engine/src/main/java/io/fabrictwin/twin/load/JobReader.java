@@ -145,22 +145,25 @@ final class JobReader {
                 part.downBps,
                 part.upBps > 0 ? part.upBps / upTime : 0,
                 part.downBps > 0 ? part.downBps / downTime : 0,
-                part.outBps, rush(part));
+                part.outBps,
+                rush(part));
     }
 
     private Job.Rush rush(Part part) {
         double time = part.downTimes / part.downBps;
         double allBps = 0;
         double earlyBps = 0;
-double lineBps = 0;
+        double lineBps = 0;
         for (Port port : ports) {
             if (port.leaf.equals(part.leaf)) {
                 allBps += port.speedBps * receivingTime(port);
                 earlyBps += port.speedBps * Math.min(1, receivingTime(port) / time);
- lineBps += receivingTime(port) > 0 ? port.speedBps : 0;
+                lineBps += receivingTime(port) > 0 ? port.speedBps : 0;
             }
         }
-        return time > 0 && allBps > 0 ? new Job.Rush(lineBps * part.downBps / allBps, time * earlyBps / lineBps) : Job.Rush.NONE;
+        return time > 0 && allBps > 0
+                ? new Job.Rush(lineBps * part.downBps / allBps, time * earlyBps / lineBps)
+                : Job.Rush.NONE;
     }
 
     /** Link counters tell how much of a leaf's traffic crosses the fabric, but not whose. Without them, all does. */
@@ -176,7 +179,9 @@ double lineBps = 0;
                 inBps > 0 ? part.evenUp * part.inBps * upBps / inBps : 0,
                 outBps > 0 ? part.evenUp * part.outBps * downBps / outBps : 0,
                 part.inBps > 0 ? Math.min(part.inBps, upBps) / part.sendingTime : 0,
-                part.outBps > 0 ? Math.min(part.outBps, downBps) / part.receivingTime : 0, part.outBps, Job.Rush.NONE);
+                part.outBps > 0 ? Math.min(part.outBps, downBps) / part.receivingTime : 0,
+                part.outBps,
+                Job.Rush.NONE);
     }
 
     private static double linkBps(Leaf leaf, Trace links, double portsBps) {

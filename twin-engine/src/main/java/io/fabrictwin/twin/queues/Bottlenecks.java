@@ -96,9 +96,8 @@ final class Bottlenecks {
                 drainNs = Math.max(drainNs, fabricDrainNs(port, flow, side));
             }
             boolean none = port.knowledge == EgressPort.Knowledge.CALM && side != Side.HIGH;
-            flow.drainNs[side.index()] = none
-                    ? 0
-                    : Math.min(WaitLimit.WATCHDOG_NS, Math.max(0, drainNs - creditWaitsNs));
+            flow.drainNs[side.index()] =
+                    none ? 0 : Math.min(WaitLimit.WATCHDOG_NS, Math.max(0, drainNs - creditWaitsNs));
         }
     }
 
@@ -115,7 +114,7 @@ final class Bottlenecks {
             sumNs += Math.min(usualNs, flow.peakBytes * 8e9 / port.speedBps);
         }
         double apart = Math.max(0, 1 - shape.value().quantile(0.5) / MEDIAN_IF_TOGETHER);
- return eachNs + (side == Side.HIGH ? apart / 2 : apart) * Math.max(0, sumNs - usualNs);
+        return eachNs + (side == Side.HIGH ? apart / 2 : apart) * Math.max(0, sumNs - usualNs);
     }
 
     /** A VOQ that pauses its senders is refilled as it drains, and so takes more turns than its peak suggests. */

@@ -1,9 +1,5 @@
 package io.fabrictwin.twin.queues;
 
-import java.util.Arrays;
-import java.util.function.ToDoubleFunction;
-import java.util.Objects;
-import java.util.HashMap;
 import io.fabrictwin.twin.bursts.BurstEvidence;
 import io.fabrictwin.twin.bursts.BurstFit;
 import io.fabrictwin.twin.bursts.PortSample;
@@ -13,10 +9,14 @@ import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +38,7 @@ final class BurstShapes {
 
     private static final double BEND_STEP = 0.1;
 
-private static final double EVEN_LOADS = 1.1;
+    private static final double EVEN_LOADS = 1.1;
 
     private final Map<String, Kind> kinds = new TreeMap<>();
 
@@ -51,18 +51,18 @@ private static final double EVEN_LOADS = 1.1;
 
         int windows;
         int fittedWindows;
-int absentWindows;
+        int absentWindows;
 
         @Nullable
         WaitBand shape;
 
         double[] refills = {};
- final Map<Integer, WaitBand> bent = new HashMap<>();
+        final Map<Integer, WaitBand> bent = new HashMap<>();
 
         void absorb(BurstEvidence window) {
             evidence.absorb(window);
             if (++windows - fittedWindows >= Math.min(REFIT_EVERY, fittedWindows / 2)) {
- fittedWindows = windows;
+                fittedWindows = windows;
                 fitted = evidence.copy();
                 shape = null;
             }
@@ -73,13 +73,14 @@ int absentWindows;
                 BurstFit fit = new BurstFit(likeness.shape(), fitted, likeness.byChance(), Double.NaN);
                 shape = likeness.shape().paused() ? fit.waits().atMost(WaitBand.MODEL_ERROR) : fit.waits();
                 refills = fit.refills();
-Arrays.setAll(refills, side -> Math.max(refills[side], LEAST_REFILLS[side]));
- bent.clear();
+                Arrays.setAll(refills, side -> Math.max(refills[side], LEAST_REFILLS[side]));
+                bent.clear();
             }
         }
 
         WaitBand shape(int bend) {
-            return bent.computeIfAbsent(bend, absent -> Objects.requireNonNull(shape).raisedTo(1 - BEND_STEP * bend));
+            return bent.computeIfAbsent(
+                    bend, absent -> Objects.requireNonNull(shape).raisedTo(1 - BEND_STEP * bend));
         }
 
         void write(Encoder out) {
@@ -90,7 +91,7 @@ Arrays.setAll(refills, side -> Math.max(refills[side], LEAST_REFILLS[side]));
         static Kind read(Decoder in) {
             Kind kind = new Kind();
             kind.windows = in.integer();
-kind.fittedWindows = in.integer();
+            kind.fittedWindows = in.integer();
             kind.absentWindows = in.integer();
             kind.evidence = BurstEvidence.restore(in);
             kind.fitted = BurstEvidence.restore(in);
@@ -149,9 +150,9 @@ kind.fittedWindows = in.integer();
             kind.fit(likeness);
             for (EgressPort port : members) {
                 port.shape = kind.shape(unevenness(port));
-if (port.pausesSenders) {
- port.refills = isDedicated(port) ? kind.refills : REFILLS_IF_FANNING_OUT;
-}
+                if (port.pausesSenders) {
+                    port.refills = isDedicated(port) ? kind.refills : REFILLS_IF_FANNING_OUT;
+                }
             }
         });
     }

@@ -1,6 +1,5 @@
 package io.fabrictwin.twin.queues;
 
-import org.jspecify.annotations.Nullable;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
@@ -17,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Says why the queues toward one leaf are deep. A collective that merely keeps its ports busy has no cause to name. */
 final class Congestion {
@@ -41,7 +41,7 @@ final class Congestion {
         List<Finding> findings = new ArrayList<>();
         Map<String, List<Flow>> starved = new TreeMap<>();
         for (EgressPort port : inbound.ports) {
-IncidentKind kind = cause(port);
+            IncidentKind kind = cause(port);
             if (kind == null) {
                 port.memory.foundNothing();
             } else {
@@ -60,7 +60,7 @@ IncidentKind kind = cause(port);
         return findings;
     }
 
-private @Nullable IncidentKind cause(EgressPort port) {
+    private @Nullable IncidentKind cause(EgressPort port) {
         if (port.reading.isDown()) {
             return null;
         }

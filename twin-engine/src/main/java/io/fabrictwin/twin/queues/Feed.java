@@ -16,7 +16,6 @@ import java.util.stream.IntStream;
  * @param paused the share of them that pause their hosts
  */
 record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, double paused) {
-    static final Feed UNKNOWN = new Feed(0, false, Double.NaN, Double.NaN, Double.NaN);
 
     /** A port's counter and a VOQ's differ by what was queued at the two samples. */
     private static final double SAME_RATE = 1.04;
@@ -45,7 +44,7 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
         long unmatched = IntStream.range(0, feeds.length)
                 .filter(voq -> feeds[voq] == null && voqBps[voq] > 0)
                 .count();
-        Feed any = rest.isEmpty() ? UNKNOWN : of(rest);
+        Feed any = rest.isEmpty() ? new Feed(ports.size(), false, Double.NaN, Double.NaN, Double.NaN) : of(rest);
         for (int voq = 0; voq < feeds.length; voq++) {
             if (feeds[voq] == null) {
                 boolean oneEach = voqBps[voq] > any.portBps / 2 && unmatched <= rest.size();

@@ -45,12 +45,7 @@ final class Inbound {
         }
         notes.forEach((name, note) -> {
             SenderLoad load = note.load();
-            Sender sender = new Sender(
-                    name,
-                    load,
-                    name.equals(device),
-                    note.windowEndNs() == windowEndNs,
-                    links);
+            Sender sender = new Sender(name, load, name.equals(device), note.windowEndNs() == windowEndNs, links);
             senders.add(sender);
             double[] depths = earlierDepths(note.voqs(), earlier.get(name));
             for (VoqReading voq : note.voqs()) {

@@ -1,8 +1,5 @@
 package io.fabrictwin.twin.queues;
 
-import java.util.EnumMap;
-import java.util.Map;
-import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.results.LatencyMix;
@@ -15,10 +12,13 @@ import io.fabrictwin.schemas.wire.results.VoqWindow;
 import io.fabrictwin.twin.bursts.WaitCurve;
 import io.fabrictwin.twin.latency.LatencyTally;
 import io.fabrictwin.twin.latency.PathDelay;
+import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.queues.EgressPort.Knowledge;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoubleConsumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -35,16 +35,15 @@ final class Mirror {
 
     private final Inbound inbound;
     private final PathDelay delay;
- private final Map<Route, List<WaitCurve>> paths = new EnumMap<>(Route.class);
+    private final Map<Route, List<WaitCurve>> paths = new EnumMap<>(Route.class);
     private final LatencyTally[] tallies = {new LatencyTally(), new LatencyTally(), new LatencyTally()};
     private final double leastRowBps;
     private int voqRows;
 
     Mirror(FabricSettings settings, Inbound inbound) {
         this.inbound = inbound;
-        delay =
-                new PathDelay(settings, inbound.links.linkBps(), inbound.demand.bps() / inbound.links.capacityBps());
-        
+        delay = new PathDelay(settings, inbound.links.linkBps(), inbound.demand.bps() / inbound.links.capacityBps());
+
         int flows =
                 inbound.senders.stream().mapToInt(sender -> sender.flows.size()).sum();
         leastRowBps = flows <= MOST_VOQ_ROWS
@@ -109,7 +108,11 @@ final class Mirror {
             // With no byte counter at all, every port weighs the same.
             double bytes = inbound.tier == Tier.LINKS ? 1 : sent > 2 * counted ? sent : counted;
             for (Side side : List.of(Side.LOW, Side.HIGH)) {
-                tallies[side.index()].add(path(side, side == Side.LOW ? Route.WITHIN_LEAF : Route.ONE_STAGE), waits.shape(side), waits.scaleNs(side), bytes);
+                tallies[side.index()].add(
+                        path(side, side == Side.LOW ? Route.WITHIN_LEAF : Route.ONE_STAGE),
+                        waits.shape(side),
+                        waits.scaleNs(side),
+                        bytes);
             }
         } else if (waits.hasValue()) {
             for (Side side : Side.ALL) {
@@ -123,7 +126,12 @@ final class Mirror {
     }
 
     private WaitCurve path(Side side, Route route) {
-        return paths.computeIfAbsent(route, absent -> Side.ALL.stream().map(each -> delay.curve(each, absent)).toList()).get(side.index());
+        return paths.computeIfAbsent(
+                        route,
+                        absent -> Side.ALL.stream()
+                                .map(each -> delay.curve(each, absent))
+                                .toList())
+                .get(side.index());
     }
 
     /** The route of the byte at this level, if bytes are ranked by the length of theirs. */
@@ -175,11 +183,12 @@ final class Mirror {
     private void setLatencies(PortWindow.Builder row, EgressPort port, PortWaits waits) {
         double localShare = port.flows.isEmpty() ? Double.NaN : port.meanOver(flow -> flow.sender.local ? 1 : 0);
         double farShare = port.meanOver(flow -> flow.sender.route == Route.TWO_STAGES ? 1 : 0);
-double[][] latenciesNs = new double[3][];
+        double[][] latenciesNs = new double[3][];
         for (Side side : Side.ALL) {
             double[] quantilesNs = waits.quantilesNs(side, LEVELS);
             for (int i = 0; i < LEVELS.length; i++) {
-                quantilesNs[i] += path(side, route(side, LEVELS[i], localShare, farShare)).quantile(LEVELS[i]);
+                quantilesNs[i] +=
+                        path(side, route(side, LEVELS[i], localShare, farShare)).quantile(LEVELS[i]);
             }
             latenciesNs[side.index()] = quantilesNs;
         }

@@ -73,7 +73,7 @@ final class PortMemory {
 
     void write(Encoder out) {
         out.number(foundKind).number(foundTimes);
-out.number(unexplained).real(deepestBytes).real(samplesInBursts);
+        out.number(unexplained).real(deepestBytes).real(samplesInBursts);
         out.real(heldSamples).real(heldBusy).real(heldLoad).flag(trace != null);
         if (trace != null) {
             out.number(trace.senders()).reals(trace.rates()).reals(trace.peaks());
@@ -83,8 +83,8 @@ out.number(unexplained).real(deepestBytes).real(samplesInBursts);
     static PortMemory read(Decoder in) {
         PortMemory memory = new PortMemory();
         memory.foundKind = in.integer();
-memory.foundTimes = in.integer();
-memory.unexplained = in.integer();
+        memory.foundTimes = in.integer();
+        memory.unexplained = in.integer();
         memory.deepestBytes = in.real();
         memory.samplesInBursts = in.real();
         memory.heldSamples = in.real();

@@ -71,8 +71,10 @@ public final class ReceiverQueues {
         latest.values()
                 .removeIf(note -> window.endNs() - note.windowEndNs()
                         > HELD_PERIODS * note.load().periodNs());
-        if (latest.isEmpty()) { memories.values().forEach(PortMemory::foundNothing); }
-Map<String, TrafficNote> earlier = new HashMap<>();
+        if (latest.isEmpty()) {
+            memories.values().forEach(PortMemory::foundNothing);
+        }
+        Map<String, TrafficNote> earlier = new HashMap<>();
         for (Note note : notes) {
             TrafficNote before = latest.put(note.from(), TrafficNote.read(new Decoder(note.body())));
             if (before != null) {

@@ -9,7 +9,7 @@ final class Sender {
     final String name;
     final SenderLoad load;
     final boolean local;
- final Route route;
+    final Route route;
 
     /** False where its note is held over from an earlier window. */
     final boolean fresh;
@@ -31,7 +31,7 @@ final class Sender {
         this.local = local;
         this.fresh = fresh;
         pairBps = load.uplinks().toward(receiver);
- boolean apart = Double.isNaN(pairBps) && load.uplinks().elements().length > 0 && receiver.elements().length > 0;
- route = local ? Route.WITHIN_LEAF : apart ? Route.TWO_STAGES : Route.ONE_STAGE;
+        boolean apart = Double.isNaN(pairBps) && load.uplinks().elements().length > 0 && receiver.elements().length > 0;
+        route = local ? Route.WITHIN_LEAF : apart ? Route.TWO_STAGES : Route.ONE_STAGE;
     }
 }

@@ -38,7 +38,7 @@ final class JobModel {
     private final PhaseModel phase;
     private final FabricSettings settings;
     private final Map<Integer, Job.Rush> rushes = new HashMap<>();
- private @Nullable BurstReplay replay;
+    private @Nullable BurstReplay replay;
 
     /** What the job sends across a cut during a burst, and the most that it may. */
     record Crossing(int cut, double bps, double mostBps) {}
@@ -60,9 +60,9 @@ final class JobModel {
             cross(byCut, Cut.of(Cut.Kind.UP, share.leaf()), share.upBps(), share.mostUpBps());
             cross(byCut, Cut.of(Cut.Kind.DOWN, share.leaf()), share.downBps(), share.mostDownBps());
             if (share.rush().bps() > 0) {
- rushes.put(phase.indexOf(Cut.of(Cut.Kind.DOWN, share.leaf())), share.rush());
-}
-if (job.volumes().isEmpty()) {
+                rushes.put(phase.indexOf(Cut.of(Cut.Kind.DOWN, share.leaf())), share.rush());
+            }
+            if (job.volumes().isEmpty()) {
                 cross(byCut, Cut.of(Cut.Kind.WORST_PAIR, share.leaf()), 0, share.mostUpBps());
             }
         }
@@ -188,7 +188,8 @@ if (job.volumes().isEmpty()) {
         double mostLeafBps = 0;
         for (Crossing crossing : crossings) {
             double capacity = capacityBps[crossing.cut()];
-            if (crossing.mostBps() + phase.othersBps(crossing) > LEAST_EFFICIENCY * capacity || rushStretch(crossing, capacity) > 1) {
+            if (crossing.mostBps() + phase.othersBps(crossing) > LEAST_EFFICIENCY * capacity
+                    || rushStretch(crossing, capacity) > 1) {
                 return false;
             }
             if (phase.cut(crossing.cut()).kind() == Cut.Kind.PAIR) {
@@ -218,13 +219,13 @@ if (job.volumes().isEmpty()) {
     /** With links at their least efficient, every job at once, and a leaf's destinations served one after another. */
     private double worstStretch(double[] capacityBps) {
         double worst = 0;
- double rushed = 1;
+        double rushed = 1;
         Map<String, double[]> inTurn = new HashMap<>();
         for (Crossing crossing : crossings) {
             double capacity = capacityBps[crossing.cut()];
             worst = Math.max(worst, ratio(crossing.mostBps() + phase.othersBps(crossing), capacity));
             rushed = Math.max(rushed, rushStretch(crossing, capacity));
-Cut cut = phase.cut(crossing.cut());
+            Cut cut = phase.cut(crossing.cut());
             if (cut.kind() == Cut.Kind.PAIR) {
                 double time = ratio(crossing.bps(), capacity);
                 inTurn.computeIfAbsent(cut.leaf(), leaf -> new double[2])[0] += time;

@@ -44,7 +44,7 @@ final class Pods {
         return root;
     }
 
-    /** For each pod, what its elements pass on: each the lesser of its links to leaves and to the second stage. */
+    /** For each pod, what its elements pass on to the second stage. Leaves spray by their own links and cannot see that an element's way on is crowded, so the narrowest of those ways sets the pace of all. */
     Map<String, Double> onwardBps(List<Cable> live) {
         Map<String, double[]> elements = new TreeMap<>();
         Map<String, String> podOf = new HashMap<>();
@@ -61,8 +61,15 @@ final class Pods {
             }
         }
         Map<String, Double> onward = new HashMap<>();
-        elements.forEach((element, bps) ->
-                onward.merge(podOf.getOrDefault(element, element), Math.min(bps[0], bps[1]), Double::sum));
+        Map<String, Double> pace = new HashMap<>();
+        elements.forEach((element, bps) -> {
+            if (bps[0] > 0 && bps[1] > 0) {
+                String pod = podOf.getOrDefault(element, element);
+                onward.merge(pod, bps[0], Double::sum);
+                pace.merge(pod, Math.min(1, bps[1] / bps[0]), Math::min);
+            }
+        });
+        onward.replaceAll((pod, bps) -> bps * pace.getOrDefault(pod, 1.0));
         return onward;
     }
 

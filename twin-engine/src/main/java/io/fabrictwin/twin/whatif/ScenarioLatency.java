@@ -1,6 +1,5 @@
 package io.fabrictwin.twin.whatif;
 
-import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.schemas.fabric.Cable;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.results.LatencyMix;
@@ -10,6 +9,7 @@ import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.bursts.WaitCurve;
 import io.fabrictwin.twin.latency.LatencyTally;
 import io.fabrictwin.twin.latency.PathDelay;
+import io.fabrictwin.twin.latency.Route;
 import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.latency.WaitLimit;
 import io.fabrictwin.twin.load.Job;
@@ -137,7 +137,7 @@ final class ScenarioLatency {
         WaitBand waits = replay.waitsNs(stretch, load);
 
         Route route = demand == 0 ? Route.WITHIN_LEAF : Route.ONE_STAGE;
-PathDelay delay = new PathDelay(settings, linkBps, demand);
+        PathDelay delay = new PathDelay(settings, linkBps, demand);
         LatencyWindow.Builder window =
                 LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, route), waits.low(), bytes));
         WaitCurve high = waits.high();
