@@ -109,13 +109,6 @@ public final class Stage {
         }
     }
 
-    /** Deletes all that the stage has stored, once its run is over. The stage must not be used again. */
-    public void erase() {
-        delete(JOURNAL, 0, journalRecords);
-        delete(PIECE, 0, pieces);
-        store.delete(HEAD);
-    }
-
     private void snapshot() {
         Encoder state = new Encoder();
         step.save(state);

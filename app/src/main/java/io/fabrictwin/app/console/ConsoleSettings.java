@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConsoleSettings(
         @Nullable InetSocketAddress listen, @Nullable Secret token, List<String> allowedHosts) {
-    public static final ConsoleSettings DEFAULT = new ConsoleSettings(null, null, List.of());
 
     private static final int SHORTEST_TOKEN = 16;
     private static final Pattern ADDRESS = Pattern.compile("(?:\\[([\\p{XDigit}:.]+)]|([\\w.-]+)):(\\d{1,5})");

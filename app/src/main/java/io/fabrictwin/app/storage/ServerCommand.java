@@ -57,6 +57,8 @@ final class ServerCommand {
                 ChdbMain.class.getName(),
                 ChdbLibrary.fetch(UserFolders.cache()).toString(),
                 "--config-file=server.xml",
+                // It takes no log level from the file, and would trace every query.
+                "--log-level=error",
                 "--path=data",
                 "--listen_host=127.0.0.1",
                 "--http_port=" + port);

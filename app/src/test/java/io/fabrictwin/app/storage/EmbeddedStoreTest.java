@@ -63,6 +63,12 @@ class EmbeddedStoreTest {
                             "SELECT DISTINCT comment, extract(engine_full, 'toIntervalDay.(\\\\d+)')"
                                     + " FROM system.tables WHERE database = currentDatabase() AND comment != ''"))
                     .containsExactlyInAnyOrder("raw\t31", "minutes\t91", "hours\t401");
+            assertThat(
+                            SharedStore.lines(
+                                    stopped.store(),
+                                    "SELECT DISTINCT partition_key, engine_full LIKE '%ttl_only_drop_parts = 1%' FROM system.tables WHERE database = currentDatabase() AND comment = 'raw'"))
+                    .as("raw rows expire a whole day at a time, and none is rewritten")
+                    .containsExactly("stored_on\t1");
         }
         try (Stream<Path> secrets = Files.list(folder.resolve("secrets"))) {
             assertThat(secrets.toList())

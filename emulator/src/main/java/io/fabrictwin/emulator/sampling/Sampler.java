@@ -47,11 +47,6 @@ public final class Sampler {
         return sample * quality.periodNs() + phaseNs + jitterNs;
     }
 
-    /** The device's clock less the true one. */
-    public long skewNs() {
-        return skewNs;
-    }
-
     /**
      * What a collector would get in place of a clean frame, or null where the sample is lost, and its watermarks with
      * it. Frames must come in order; those of one arrival time are lost together.

@@ -47,8 +47,4 @@ public record FabricSettings(
                         pauseThresholdBytes != null ? pauseThresholdBytes : carried.pauseThresholdBytes,
                         plan);
     }
-
-    public FabricSettings withPlan(List<Cable> newPlan) {
-        return new FabricSettings(transport, baseLatencyNs, pauseThresholdBytes, newPlan);
-    }
 }

@@ -82,11 +82,6 @@ public final class YamlSection {
         return node(key) instanceof MappingNode;
     }
 
-    /** Whether the key holds a list. */
-    public boolean isList(String key) {
-        return node(key) instanceof SequenceNode;
-    }
-
     /** The keys in the file's order, for a mapping whose keys are the user's own names. */
     public List<String> keys() {
         asked.addAll(entries.keySet());

@@ -17,7 +17,6 @@ import java.util.zip.CRC32C;
  */
 public final class RecordingFormat {
     public static final int VERSION = 1;
-    public static final String EXTENSION = ".ftr";
 
     static final byte[] MAGIC = "FTWINREC".getBytes(StandardCharsets.US_ASCII);
     static final int PREFIX_BYTES = 16;

@@ -129,9 +129,9 @@ final class MessageRows {
     private void readValue(Slot slot, CodedInputStream in) throws IOException {
         slot.seenInRow = row;
         if (slot.isText) {
-            // Both formats put a text's length before it, as a varint.
+            int length = in.readRawVarint32();
             slot.from = in.getTotalBytesRead();
-            in.skipRawBytes(in.readRawVarint32());
+            in.skipRawBytes(length);
             slot.to = in.getTotalBytesRead();
         } else {
             slot.bits = slot.isDouble ? in.readRawLittleEndian64() : in.readRawVarint64();
@@ -188,7 +188,7 @@ final class MessageRows {
         switch (slot.type.scalar()) {
             case STRING -> {
                 if (slot.isText) {
-                    out.append(bytes, slot.from, slot.to);
+                    out.length(slot.to - slot.from).append(bytes, slot.from, slot.to);
                 } else {
                     out.append(slot.labels[bits >= 0 && bits < slot.labels.length ? (int) bits : 0]);
                 }

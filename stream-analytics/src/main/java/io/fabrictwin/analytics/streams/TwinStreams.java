@@ -24,6 +24,12 @@ public final class TwinStreams implements AutoCloseable {
     /** While the twin is behind. See {@link CommitPace}. */
     private static final long MAX_COMMIT_MS = 3000;
 
+    /** Just over the time that Kafka's client gives one request. */
+    private static final long LEAST_DELIVERY_MS = 31_000;
+
+    /** A thread that reads nothing for this long loses its partitions to the others. */
+    private static final int STUCK_AFTER_MS = 120_000;
+
     /** Totals since the start. A record that is worked again after a takeover counts again. */
     public record Counts(long records, long deadLetters) {}
 
@@ -104,6 +110,13 @@ public final class TwinStreams implements AutoCloseable {
         properties.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 200);
         // A task moves at once to a process that joins, with no warm-up: its state is small.
         properties.put(StreamsConfig.ACCEPTABLE_RECOVERY_LAG_CONFIG, Long.MAX_VALUE);
+        // Streams would retry a send for ever, and its thread wait for that, though the transaction has long been
+        // aborted.
+        properties.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int)
+                Math.max(LEAST_DELIVERY_MS, cluster.settings().takeoverAfter().toMillis()));
+        // After a broker's restart, requests behind one that must be retried are refused as out of order.
+        properties.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
+        properties.put(ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG, STUCK_AFTER_MS);
         properties.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int)
                 cluster.settings().takeoverAfter().toMillis());
         return properties;

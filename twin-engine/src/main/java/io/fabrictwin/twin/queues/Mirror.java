@@ -107,9 +107,10 @@ final class Mirror {
             double sent = inbound.fresh ? port.reading.outBps() * port.reading.seconds() / 8 : 0;
             // With no byte counter at all, every port weighs the same.
             double bytes = inbound.tier == Tier.LINKS ? 1 : sent > 2 * counted ? sent : counted;
+            double farShare = farShare(port);
             for (Side side : List.of(Side.LOW, Side.HIGH)) {
                 tallies[side.index()].add(
-                        path(side, side == Side.LOW ? Route.WITHIN_LEAF : Route.ONE_STAGE),
+                        path(side, route(side, 1, Double.NaN, farShare)),
                         waits.shape(side),
                         waits.scaleNs(side),
                         bytes);
@@ -132,6 +133,10 @@ final class Mirror {
                                 .map(each -> delay.curve(each, absent))
                                 .toList())
                 .get(side.index());
+    }
+
+    private static double farShare(EgressPort port) {
+        return port.meanOver(flow -> flow.sender.route == Route.TWO_STAGES ? 1 : 0);
     }
 
     /** The route of the byte at this level, if bytes are ranked by the length of theirs. */
@@ -182,7 +187,7 @@ final class Mirror {
 
     private void setLatencies(PortWindow.Builder row, EgressPort port, PortWaits waits) {
         double localShare = port.flows.isEmpty() ? Double.NaN : port.meanOver(flow -> flow.sender.local ? 1 : 0);
-        double farShare = port.meanOver(flow -> flow.sender.route == Route.TWO_STAGES ? 1 : 0);
+        double farShare = farShare(port);
         double[][] latenciesNs = new double[3][];
         for (Side side : Side.ALL) {
             double[] quantilesNs = waits.quantilesNs(side, LEVELS);

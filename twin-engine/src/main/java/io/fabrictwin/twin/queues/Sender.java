@@ -31,7 +31,7 @@ final class Sender {
         this.local = local;
         this.fresh = fresh;
         pairBps = load.uplinks().toward(receiver);
-        boolean apart = Double.isNaN(pairBps) && load.uplinks().elements().length > 0 && receiver.elements().length > 0;
+        boolean apart = Double.isNaN(pairBps) && load.uplinks().isApartFrom(receiver);
         route = local ? Route.WITHIN_LEAF : apart ? Route.TWO_STAGES : Route.ONE_STAGE;
     }
 }

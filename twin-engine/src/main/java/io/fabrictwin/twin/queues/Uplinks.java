@@ -5,6 +5,7 @@ import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.twin.rates.Series;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -79,6 +80,16 @@ record Uplinks(
             j += order >= 0 ? 1 : 0;
         }
         return shares ? sharedBps : Double.NaN;
+    }
+
+    /** Whether both leaves name their elements, and have none in common. */
+    boolean isApartFrom(Uplinks other) {
+        for (int element : elements) {
+            if (Arrays.binarySearch(other.elements, element) >= 0) {
+                return false;
+            }
+        }
+        return elements.length > 0 && other.elements.length > 0;
     }
 
     void write(Encoder out) {

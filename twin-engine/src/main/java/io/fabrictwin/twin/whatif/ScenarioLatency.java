@@ -15,6 +15,7 @@ import io.fabrictwin.twin.latency.WaitLimit;
 import io.fabrictwin.twin.load.Job;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,6 +32,9 @@ final class ScenarioLatency {
     private final double load;
     private final LatencyMix mix = new LatencyMix();
     private boolean changed;
+
+    /** Traffic that fares alike: its demand on capacity, in steps of {@link #SAME}, and how far it goes. */
+    private record Way(long demandSteps, Route route) {}
 
     ScenarioLatency(FabricSettings settings, Fabric fabric, double load) {
         this.settings = settings;
@@ -59,11 +63,13 @@ final class ScenarioLatency {
             }
         });
         Map<String, Double> untouched = new TreeMap<>();
-        Map<Long, Double> touched = new TreeMap<>();
+        Map<Way, Double> touched = new LinkedHashMap<>();
         Map<String, Double> touchedAt = new TreeMap<>();
         for (Job.Volume volume : volumes(job.job)) {
             List<JobModel.Crossing> path = new ArrayList<>();
+            Route route = Route.WITHIN_LEAF;
             if (!volume.from().equals(volume.to())) {
+                route = Route.ONE_STAGE;
                 Stream.of(
                                 Cut.of(Cut.Kind.UP, volume.from().isEmpty() ? volume.to() : volume.from()),
                                 Cut.of(Cut.Kind.DOWN, volume.to()),
@@ -71,6 +77,7 @@ final class ScenarioLatency {
                         .filter(crossings::containsKey)
                         .forEach(cut -> path.add(crossings.get(cut)));
                 if (!pods.of(volume.from()).equals(pods.of(volume.to()))) {
+                    route = volume.from().isEmpty() ? route : Route.TWO_STAGES;
                     path.addAll(podCuts.getOrDefault(pods.of(volume.from()), List.of()));
                     path.addAll(podCuts.getOrDefault(pods.of(volume.to()), List.of()));
                 }
@@ -86,7 +93,7 @@ final class ScenarioLatency {
                 if (isSame(job, before, after)) {
                     untouched.merge(volume.to(), bytes, Double::sum);
                 } else if (bytes > 0) {
-                    touched.merge(Math.round(after / SAME), load * bytes, Double::sum);
+                    touched.merge(new Way(Math.round(after / SAME), route), load * bytes, Double::sum);
                     touchedAt.merge(volume.to(), load * bytes, Double::sum);
                 }
             }
@@ -96,7 +103,7 @@ final class ScenarioLatency {
             changed = true;
             LatencyMix recorded = new LatencyMix();
             touchedAt.forEach((leaf, bytes) -> keep(phase, leaf, bytes, recorded));
-            touched.forEach((steps, bytes) -> replay(job, steps * SAME, bytes, recorded));
+            touched.forEach((way, bytes) -> replay(job, way.demandSteps() * SAME, way.route(), bytes, recorded));
         }
     }
 
@@ -131,12 +138,11 @@ final class ScenarioLatency {
         }
     }
 
-    private void replay(JobModel job, double demand, double bytes, LatencyMix recorded) {
+    private void replay(JobModel job, double demand, Route route, double bytes, LatencyMix recorded) {
         BurstReplay replay = job.replay();
         double stretch = Math.max(1, demand);
         WaitBand waits = replay.waitsNs(stretch, load);
 
-        Route route = demand == 0 ? Route.WITHIN_LEAF : Route.ONE_STAGE;
         PathDelay delay = new PathDelay(settings, linkBps, demand);
         LatencyWindow.Builder window =
                 LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, route), waits.low(), bytes));
