@@ -23,7 +23,10 @@ final class JobFinder {
     /** Ports with the same mean rate need only this correlation to be of one job. */
     private static final double LOOSELY_IN_STEP = 0.3;
 
-    private static final double SAME_RATE = 1.03;
+    /** Over fewer windows, two jobs' ripples match by chance on some leaf, and one match would join the jobs. */
+ private static final int FEWEST_WINDOWS = 16;
+
+ private static final double SAME_RATE = 1.03;
 
     /** With no VOQ to join them, groups on different leaves are one job where their loads are this close. */
     private static final double SAME_LOAD = 1.1;
@@ -123,7 +126,8 @@ final class JobFinder {
     }
 
     private static boolean inStep(Group a, Group b) {
-        return correlation(a.ripple(), b.ripple()) >= (sameRate(a.bps(), b.bps()) ? LOOSELY_IN_STEP : IN_STEP);
+        double correlation = correlation(a.ripple(), b.ripple());
+ return sameRate(a.bps(), b.bps()) ? correlation >= LOOSELY_IN_STEP : correlation >= IN_STEP && a.ripple().length >= FEWEST_WINDOWS;
     }
 
     private static boolean sameRate(double a, double b) {
