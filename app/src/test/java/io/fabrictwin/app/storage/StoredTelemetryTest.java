@@ -62,6 +62,28 @@ class StoredTelemetryTest {
     }
 
     @Test
+    void aReaderThatIsSlowerThanTheServersPatienceStillGetsEveryTenMinutes() throws Exception {
+        List<Telemetry> sent = new ArrayList<>();
+        for (int window = 0; window < 12; window++) {
+            long nowNs = START + window * WINDOW;
+            FrameBuilder frame = new FrameBuilder("ncp-0").put(Kind.DEVICE, "", nowNs, Metric.UPTIME_S, window);
+            List.of(Kind.PORT, Kind.LINK, Kind.VOQ).forEach(kind -> frame.put(kind, "a", nowNs, Metric.OUT_BYTES, 1));
+            sent.addAll(List.of(Tick.regular("c", nowNs, WINDOW), frame.build("c", nowNs)));
+        }
+        sent.add(new Tick("c", START + 12 * WINDOW, WINDOW, Tick.Type.END));
+        write(sent);
+
+        int records = 0;
+        try (TelemetrySource source = run.telemetry(TimeRange.ALL)) {
+            while (source.next() != null) {
+                Thread.sleep(records++ == 0 ? 2500 : 0);
+            }
+        }
+
+        assertThat(records).isEqualTo(sent.size());
+    }
+
+    @Test
     void aRangeBeginsWithTheFactsThatHeldThenAndEndsOnAWholeWindow() throws IOException {
         List<Telemetry> sent = new ArrayList<>();
         for (int window = 0; window < 8; window++) {

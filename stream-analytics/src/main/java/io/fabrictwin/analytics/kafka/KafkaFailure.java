@@ -3,11 +3,17 @@ package io.fabrictwin.analytics.kafka;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedSaslMechanismException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
+import org.apache.kafka.streams.errors.MissingSourceTopicException;
 
 /** Puts what Kafka's clients throw into words that say what to do. */
 public final class KafkaFailure {
@@ -50,5 +56,25 @@ public final class KafkaFailure {
             }
         }
         return "cannot be used: " + reason(failure);
+    }
+
+    /**
+     * Whether new clients may succeed where these failed. A transaction that an outage has broken ends in many kinds of exception, so this names those that no retry mends: a lasting refusal, and whatever began outside Kafka's clients.
+     */
+    public static boolean mayPass(Throwable failure) {
+        if (failure instanceof AuthenticationException
+                || failure instanceof AuthorizationException
+                || failure instanceof UnsupportedVersionException
+                || failure instanceof RecordTooLargeException
+                || failure instanceof MissingSourceTopicException
+                || failure instanceof Error) {
+            return false;
+        }
+        if (failure.getCause() != null && !(failure instanceof RetriableException)) {
+            return mayPass(failure.getCause());
+        }
+        StackTraceElement[] trace = failure.getStackTrace();
+        return failure instanceof KafkaException
+                || (trace.length > 0 && trace[0].getClassName().startsWith("org.apache.kafka."));
     }
 }

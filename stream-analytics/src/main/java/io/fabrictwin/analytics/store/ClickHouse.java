@@ -149,7 +149,10 @@ final class ClickHouse implements AutoCloseable {
 
     InputStream stream(String sql, QuerySettings query) {
         try {
-            QueryResponse response = client.query(sql, query).get();
+            // The server may finish, and later hang up, long before all is read. The pool would take that connection
+            // for fresh.
+            QueryResponse response =
+                    client.query(sql, query.httpHeader("Connection", "close")).get();
             return new FilterInputStream(response.getInputStream()) {
                 @Override
                 public void close() throws IOException {

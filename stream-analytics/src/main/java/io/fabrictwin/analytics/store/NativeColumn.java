@@ -3,6 +3,7 @@ package io.fabrictwin.analytics.store;
 import java.nio.ByteBuffer;
 
 /** One column of a {@link NativeBlock}, gathered from RowBinary. Not thread-safe. */
+@SuppressWarnings("ByteBufferBackingArray") // Rows come in a buffer that wraps a whole array.
 final class NativeColumn {
     private static final long DICTIONARY_VERSION = 1;
     /** Says that indexes have 32 bits, and that the block brings its own dictionary. */

@@ -7,9 +7,6 @@ import java.time.Duration;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.errors.InvalidPidMappingException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -79,13 +76,9 @@ public final class TwinStreams implements AutoCloseable {
 
     /** An outage of Kafka is waited out by a new thread, which starts from what was committed. */
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
-        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof RetriableException
-                    || cause instanceof InvalidTxnStateException
-                    || cause instanceof InvalidPidMappingException) {
-                LOG.warn("the twin starts again from its last commit: {}", KafkaFailure.reason(thrown));
-                return StreamThreadExceptionResponse.REPLACE_THREAD;
-            }
+        if (KafkaFailure.mayPass(thrown)) {
+            LOG.warn("the twin starts again from its last commit: {}", KafkaFailure.reason(thrown));
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
         failure = thrown;
         return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;

@@ -4,6 +4,7 @@ import io.fabrictwin.twin.load.Block.Leaf;
 import io.fabrictwin.twin.load.Block.Port;
 import io.fabrictwin.twin.load.Block.Voq;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,9 +25,9 @@ final class JobFinder {
     private static final double LOOSELY_IN_STEP = 0.3;
 
     /** Over fewer windows, two jobs' ripples match by chance on some leaf, and one match would join the jobs. */
- private static final int FEWEST_WINDOWS = 16;
+    private static final int FEWEST_WINDOWS = 16;
 
- private static final double SAME_RATE = 1.03;
+    private static final double SAME_RATE = 1.03;
 
     /** With no VOQ to join them, groups on different leaves are one job where their loads are this close. */
     private static final double SAME_LOAD = 1.1;
@@ -38,6 +39,10 @@ final class JobFinder {
     /** Ports of one leaf that send in step. */
     @SuppressWarnings("ArrayRecordComponent") // Two groups are equal only if they are one.
     private record Group(Port first, double bps, double[] ripple) {
+        long windows() {
+            return Arrays.stream(ripple).filter(step -> step != 0).count();
+        }
+
         double load() {
             return bps / first.speedBps;
         }
@@ -127,7 +132,9 @@ final class JobFinder {
 
     private static boolean inStep(Group a, Group b) {
         double correlation = correlation(a.ripple(), b.ripple());
- return sameRate(a.bps(), b.bps()) ? correlation >= LOOSELY_IN_STEP : correlation >= IN_STEP && a.ripple().length >= FEWEST_WINDOWS;
+        return sameRate(a.bps(), b.bps())
+                ? correlation >= LOOSELY_IN_STEP
+                : correlation >= IN_STEP && a.windows() >= FEWEST_WINDOWS;
     }
 
     private static boolean sameRate(double a, double b) {
