@@ -8,6 +8,7 @@ import io.fabrictwin.schemas.wire.results.PortWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.schemas.wire.results.VoqWindow;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,10 @@ final class Block {
     final class Port {
         final Leaf leaf;
         final String name;
+
+        /** Its own, since a port that gave no news in a window was not idle in it, as a VOQ would be. */
+        final Trace seconds = new Trace(capacity);
+
         final Trace inBps = new Trace(capacity);
         final Trace outBps = new Trace(capacity);
         final List<Voq> voqs = new ArrayList<>();
@@ -58,11 +63,11 @@ final class Block {
         }
 
         double meanInBps() {
-            return inBps.mean(leaf.seconds);
+            return inBps.mean(seconds);
         }
 
         double meanOutBps() {
-            return outBps.mean(leaf.seconds);
+            return outBps.mean(seconds);
         }
     }
 
@@ -83,6 +88,21 @@ final class Block {
         double meanBps() {
             return bps.mean(from.seconds);
         }
+    }
+
+    /** The intervals of the windows in which all of these ports of one leaf gave news, if they ever did. */
+    static Trace commonSeconds(Leaf leaf, Collection<Port> ports) {
+        Trace common = new Trace(leaf.seconds.size());
+        common.add(leaf.seconds);
+        for (Port port : ports) {
+            boolean counted = port.seconds.sum() > 0;
+            for (int window = 0; counted && window < common.size(); window++) {
+                if (Double.isNaN(port.seconds.at(window))) {
+                    common.set(window, Double.NaN);
+                }
+            }
+        }
+        return common;
     }
 
     Block(int capacity) {
@@ -119,6 +139,7 @@ final class Block {
         port.speedBps = row.hasSpeedBps() ? row.getSpeedBps() : port.speedBps;
         if (row.hasIntervalS()) {
             leaf.seconds.set(windows, row.getIntervalS());
+            port.seconds.set(windows, row.getIntervalS());
             port.inBps.set(windows, row.getInBps());
             port.outBps.set(windows, row.getOutBps());
             port.unpausedShare = row.hasUnpausedShare() ? row.getUnpausedShare() : 1;

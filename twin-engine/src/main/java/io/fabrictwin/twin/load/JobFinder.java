@@ -5,6 +5,7 @@ import io.fabrictwin.twin.load.Block.Port;
 import io.fabrictwin.twin.load.Block.Voq;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +21,7 @@ final class JobFinder {
     private static final double IDLE_LOAD = 1e-4;
 
     private static final double IN_STEP = 0.7;
+    private static final double READ_TOGETHER = 0.9;
 
     /** Ports with the same mean rate need only this correlation to be of one job. */
     private static final double LOOSELY_IN_STEP = 0.3;
@@ -74,16 +76,20 @@ final class JobFinder {
         for (Port port : leaf.ports.values()) {
             boolean onlyReceives = port.voqs.isEmpty() && leaf.voqs.isEmpty() && port.meanOutBps() > port.meanInBps();
             Trace rate = onlyReceives ? port.outBps : port.inBps;
-            Group own = new Group(port, rate.mean(leaf.seconds), rate.ripple(leaf.seconds));
+            Group own = new Group(port, rate.mean(port.seconds), rate.ripple(port.seconds));
             if (own.load() > IDLE_LOAD) {
                 groups.stream()
                         .filter(group -> inStep(group, own))
+                        // Where there are VOQs, they tell if unequal senders are one job, and do not match by chance.
+                        .filter(group -> leaf.voqs.isEmpty() || sameRate(group.bps(), own.bps()))
                         .findFirst()
                         .ifPresentOrElse(group -> union(group.first(), port), () -> groups.add(own));
             }
         }
         if (leaf.voqs.isEmpty()) {
             unjoined.addAll(groups);
+        } else if (!groups.isEmpty() && !readTogether(leaf)) {
+            joinByRate(leaf, groups);
         } else if (!groups.isEmpty()) {
             List<Group> lonely = new ArrayList<>(groups);
             leaf.voqs.forEach(voq -> join(voq, groups, lonely));
@@ -94,6 +100,42 @@ final class JobFinder {
                         .ifPresent(voq -> union(group.first(), voq.to));
             }
         }
+    }
+
+    /** Whether its VOQs ripple as its ports do. They do not where one is polled over SNMP and the other streamed. */
+    private static boolean readTogether(Leaf leaf) {
+        Trace sent = new Trace(leaf.seconds.size());
+        Trace queued = new Trace(leaf.seconds.size());
+        leaf.ports.values().forEach(port -> sent.add(port.inBps));
+        leaf.voqs.forEach(voq -> queued.add(voq.bps));
+        Trace seconds = Block.commonSeconds(leaf, leaf.ports.values());
+        return correlation(sent.ripple(seconds), queued.ripple(seconds)) >= READ_TOGETHER;
+    }
+
+    /** With no ripple to go by, a VOQ is fed by the ports that send as much as its own port does. */
+    private void joinByRate(Leaf leaf, List<Group> groups) {
+        List<Voq> active = leaf.voqs.stream()
+                .filter(voq -> voq.meanBps() > IDLE_LOAD * voq.to.speedBps)
+                .toList();
+        List<Group> lonely = new ArrayList<>(groups);
+        for (Voq voq : active) {
+            Group nearest = Collections.min(groups, Comparator.comparingDouble(group -> rateGap(group, voq)));
+            for (Group group : groups) {
+                if (sameRate(group.bps(), nearest.bps())) {
+                    union(group.first(), voq.to);
+                    lonely.remove(group);
+                }
+            }
+        }
+        for (Group group : lonely) {
+            active.stream()
+                    .min(Comparator.comparingDouble(voq -> rateGap(group, voq)))
+                    .ifPresent(voq -> union(group.first(), voq.to));
+        }
+    }
+
+    private static double rateGap(Group group, Voq voq) {
+        return Math.abs(Math.log(group.bps() / Math.max(voq.to.meanInBps(), voq.meanBps())));
     }
 
     /** A port is of the job that sends it most, and of any other whose ripple reaches it. */

@@ -2,6 +2,7 @@ package io.fabrictwin.twin.load;
 
 import io.fabrictwin.twin.load.Block.Leaf;
 import io.fabrictwin.twin.load.Block.Port;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,18 +23,18 @@ final class Rhythm {
 
     /** In seconds; NaN where the counters show no steps. {@code duty} is the share of the time that bursts take. */
     static double periodS(List<Port> ports, double duty) {
-        Map<Leaf, Trace> byLeaf = new LinkedHashMap<>();
-        for (Port port : ports) {
-            byLeaf.computeIfAbsent(port.leaf, leaf -> new Trace(leaf.seconds.size()))
-                    .add(port.meanInBps() > 0 ? port.inBps : port.outBps);
-        }
+        Map<Leaf, List<Port>> byLeaf = new LinkedHashMap<>();
+        ports.forEach(port ->
+                byLeaf.computeIfAbsent(port.leaf, leaf -> new ArrayList<>()).add(port));
         double squares = 0;
         double fourths = 0;
         double seconds = 0;
         int samples = 0;
-        for (Map.Entry<Leaf, Trace> leaf : byLeaf.entrySet()) {
-            Trace intervals = leaf.getKey().seconds;
-            double[] ripple = leaf.getValue().ripple(intervals);
+        for (Map.Entry<Leaf, List<Port>> leaf : byLeaf.entrySet()) {
+            Trace intervals = Block.commonSeconds(leaf.getKey(), leaf.getValue());
+            Trace bps = new Trace(intervals.size());
+            leaf.getValue().forEach(port -> bps.add(port.meanInBps() > 0 ? port.inBps : port.outBps));
+            double[] ripple = bps.ripple(intervals);
             for (int window = 0; window < ripple.length; window++) {
                 if (intervals.at(window) > 0) {
                     double lead = ripple[window] * intervals.at(window);

@@ -10,6 +10,7 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.telemetry.Frame;
+import io.fabrictwin.schemas.telemetry.Readings;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.Estimate;
@@ -113,6 +114,26 @@ class WhatIfTest {
         assertThat(whatIf.answer(fail("ncp-7|eth-3")).verdict()).isEqualTo(Verdict.SAFE);
         assertThat(whatIf.answer(fail("ncf-0", "ncf-1", "ncf-2", "ncf-3")).verdict())
                 .isEqualTo(Verdict.PARTITIONED);
+    }
+
+    @Test
+    void aWindowWithNewsOfVoqsButNotOfPortsIsNotAnIdleOne() {
+        List<Telemetry> records = new ArrayList<>(HEALTHY.telemetry((kind, metric) -> true));
+        int samples = 0;
+        for (int i = 0; i < records.size(); i++) {
+            if (records.get(i) instanceof Frame frame && frame.device().equals("ncp-5") && ++samples % 5 == 0) {
+                List<Readings> rest = frame.tables().stream()
+                        .filter(table -> table.kind() != Kind.PORT)
+                        .toList();
+                records.set(i, new Frame(frame.collector(), frame.arrivalNs(), frame.device(), rest));
+            }
+        }
+        Answer answer = new WhatIf(read(HEALTHY, records)).answer(fail("ncf-0"));
+
+        assertThat(answer.jobs())
+                .hasSameSizeAs(ask(HEALTHY).answer(fail("ncf-0")).jobs());
+        assertThat(answer.baseline().iterationNs().getValue()).isCloseTo(9.1e6, withinPercentage(30));
+        assertThat(answer.slowdown().getValue()).isCloseTo(slowdown(HEALTHY, ELEMENT_DOWN), withinPercentage(1.5));
     }
 
     @Test
