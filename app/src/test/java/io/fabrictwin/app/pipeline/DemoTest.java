@@ -72,6 +72,11 @@ class DemoTest {
         for (String field : List.of("id", "kind", "subject", "start", "detected", "end", "summary")) {
             assertThat(replayed.findValues(field)).isEqualTo(stored.findValues(field));
         }
+        JsonNode answer =
+                Outcome.of("what-if", recording, "--drain", "ncf-7", "--json").json();
+        assertThat(answer.get("jobs"))
+                .as("though two leaves' ports are polled over SNMP")
+                .hasSizeGreaterThanOrEqualTo(3);
     }
 
     @Test

@@ -25,6 +25,11 @@ public record Job(
         List<Share> leaves,
         Bursts bursts) {
 
+    /** Whether a host that pauses its port costs it more than 2%. */
+    public boolean isHeldBack() {
+        return heldBack > 1.02;
+    }
+
     /** A mean rate from one leaf to another, or to itself. */
     public record Volume(String from, String to, double bps) {}
 

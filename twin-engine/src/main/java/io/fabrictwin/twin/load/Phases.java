@@ -21,7 +21,7 @@ final class Phases {
 
     /**
      * @param burstBps what each leaf sends and receives during bursts
-     * @param routes tells apart phases in which the same leaves send as much to different leaves
+     * @param routes tells apart phases in which the same leaves send as much to different leaves, or are paused
      */
     private record Kept(Phase phase, Map<String, Double> burstBps, int routes, int wiring) {
         static Kept of(Phase phase) {
@@ -32,7 +32,7 @@ final class Phases {
                     burstBps.merge("from " + share.leaf(), share.upBps() / job.duty(), Double::sum);
                     burstBps.merge("to " + share.leaf(), share.downBps() / job.duty(), Double::sum);
                 }
-                routes += job.ports().hashCode();
+                routes += job.ports().hashCode() + (job.pausedSenders() ? 1 : 0) + (job.isHeldBack() ? 2 : 0);
                 for (Job.Volume volume : job.volumes()) {
                     routes += volume.from().hashCode() * (volume.to().hashCode() | 1);
                 }

@@ -47,7 +47,7 @@ final class Wording {
             notes.add("The recording was itself throttled: for lack of links, collectives already took up to "
                     + percent(stretch) + " longer than at line rate. The slowdown comes on top of that.");
         }
-        if (jobs.stream().anyMatch(job -> job.job.heldBack() > THROTTLED)) {
+        if (jobs.stream().anyMatch(job -> job.job.isHeldBack())) {
             notes.add(
                     "The recording was itself throttled: a host paused its port. That may hide what the change costs once the host is well.");
         } else if (jobs.stream().anyMatch(job -> job.job.pausedSenders())) {
