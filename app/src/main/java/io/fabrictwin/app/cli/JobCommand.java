@@ -39,7 +39,8 @@ final class JobCommand implements Callable<Integer> {
             names = "--zone",
             paramLabel = "ZONE",
             description = "The time zone in which sacct ran. Default: this machine's.")
-    ZoneId zone = ZoneId.systemDefault();
+    @Nullable
+    ZoneId zone;
 
     @Mixin
     RunOptions run;
@@ -63,10 +64,11 @@ final class JobCommand implements Callable<Integer> {
             return 0;
         }
         HostMap map = hosts == null ? null : HostMap.read(hosts);
-        SacctFile.Content jobs = sacct == null ? null : SacctFile.read(sacct, zone);
+        ZoneId sacctZone = zone == null ? ZoneId.systemDefault() : zone;
+        SacctFile.Content jobs = sacct == null ? null : SacctFile.read(sacct, sacctZone);
         try (OpenStore open = run.store.write()) {
-            JobImport done =
-                    JobImport.store(open.store(), run.select(open).scope().fabric(), map, jobs, zone);
+            JobImport done = JobImport.store(
+                    open.store(), run.select(open).scope().fabric(), map, jobs, zone == null ? sacctZone : null);
             output.print(done, done::print);
         }
         return 0;

@@ -27,9 +27,17 @@ import org.jspecify.annotations.Nullable;
 public record JobImport(
         String fabric, int allocations, int running, int neverStarted, int hosts, int ports, List<String> warnings) {
 
-    /** Stores whichever of the two is given. Jobs are joined with the new map, or else with the stored one. */
+    /**
+     * Stores whichever of the two is given. Jobs are joined with the new map, or else with the stored one.
+     *
+     * @param assumedZone the zone in which the jobs were read, or null where the user named it
+     */
     public static JobImport store(
-            Store store, String fabric, @Nullable HostMap map, SacctFile.@Nullable Content jobs, ZoneId zone) {
+            Store store,
+            String fabric,
+            @Nullable HostMap map,
+            SacctFile.@Nullable Content jobs,
+            @Nullable ZoneId assumedZone) {
         JobTable table = store.jobs(fabric);
         Map<String, String> hostByPort = new TreeMap<>();
         if (map == null) {
@@ -50,8 +58,8 @@ public record JobImport(
         table.add(read.stream().map(job -> allocation(job, portsByHost)).toList());
 
         List<String> warnings = new ArrayList<>(jobs == null ? List.of() : jobs.warnings());
-        if (jobs != null && jobs.localTimes()) {
-            warnings.add("times without a zone were read as " + zone + "; if sacct ran in another, give --zone");
+        if (jobs != null && jobs.localTimes() && assumedZone != null) {
+            warnings.add("times without a zone were read as " + assumedZone + "; if sacct ran in another, give --zone");
         }
         Set<String> unmapped = new HashSet<>();
         read.forEach(job -> job.hosts().stream()

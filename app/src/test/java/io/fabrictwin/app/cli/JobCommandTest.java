@@ -98,6 +98,20 @@ class JobCommandTest {
         assertThat(ran.err()).contains("no job '1001'", "did you mean '100'");
     }
 
+    @Test
+    void theZoneIsNotedOnlyWhereItWasAssumed(@TempDir Path folder) throws IOException {
+        Path jobs = Files.writeString(folder.resolve("jobs.txt"), """
+                JobID|JobName|User|State|Start|End|NodeList
+                7|train|ana|COMPLETED|2020-01-01T00:00:00|2020-01-01T01:00:00|gpu-001
+                """);
+
+        assertThat(Ran.on(fabric.scope, "job", "--import", jobs).out()).contains("give --zone");
+        assertThat(Ran.on(fabric.scope, "job", "--import", jobs, "--zone", "UTC")
+                        .out())
+                .contains("Imported 1 allocation")
+                .doesNotContain("zone");
+    }
+
     private static JsonNode answer(String job) throws IOException {
         return Ran.on(fabric.scope, "job", job, "--json").json();
     }
