@@ -28,6 +28,12 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
     private static final String HOST = "127.0.0.1";
 
+    /** For a start that serves nobody: it soon gives up on its dead predecessor, and ends no transaction. */
+    private static final Map<String, String> RECOVERY = Map.of(
+            "broker.session.timeout.ms", "3000",
+            "broker.heartbeat.interval.ms", "250",
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms", "3600000");
+
     private final KafkaRaftServer server;
     private final int port;
 
@@ -47,6 +53,25 @@ public final class EmbeddedBroker implements AutoCloseable {
      * @param overrides broker properties. The listener that clients use is named {@code CLIENTS}
      */
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) {
+        if (wasKilled(directory)) {
+            // After a kill, Kafka 4.4.0 loads its groups twice: as the leader that it was, and as the one that it
+            // becomes. The end of the first load can be taken for that of the second. It then serves old offsets or
+            // none, and readers hang. So it recovers where no client finds it, and stops in order.
+            LOG.info("the Kafka broker in {} was not stopped in order; recovering its log", directory);
+            launch(directory, 0, RECOVERY).close();
+        }
+        return launch(directory, port, overrides);
+    }
+
+    private static boolean wasKilled(Path directory) {
+        return isFormatted(directory) && !Files.exists(directory.resolve(".kafka_cleanshutdown"));
+    }
+
+    private static boolean isFormatted(Path directory) {
+        return Files.exists(directory.resolve("meta.properties"));
+    }
+
+    private static EmbeddedBroker launch(Path directory, int port, Map<String, String> overrides) {
         // A broker that cannot write its log ends the process, and tells only its own log, which is off.
         Exit.setHaltProcedure((status, message) -> {
             LOG.error("the Kafka broker in {} cannot go on: is its disk full? Make room and start again", directory);
@@ -59,7 +84,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             if (logDirectory.contains(",")) {
                 throw new IOException("Kafka cannot keep its log under a path with a comma");
             }
-            if (!Files.exists(directory.resolve("meta.properties"))) {
+            if (!isFormatted(directory)) {
                 format(logDirectory);
             }
             Ports ports = Ports.free(port);

@@ -10,13 +10,10 @@ import java.util.Map;
 public final class BrokerMain {
     static final String READY = "the broker is ready";
 
-    /** A killed broker cannot register again until its old session has timed out. */
-    private static final Map<String, String> QUICK_RETURN = Map.of("broker.session.timeout.ms", "5000");
-
     private BrokerMain() {}
 
     public static void main(String[] args) throws IOException {
-        try (EmbeddedBroker unused = EmbeddedBroker.start(Path.of(args[0]), Integer.parseInt(args[1]), QUICK_RETURN)) {
+        try (EmbeddedBroker unused = EmbeddedBroker.start(Path.of(args[0]), Integer.parseInt(args[1]), Map.of())) {
             System.out.println(READY);
             System.in.transferTo(OutputStream.nullOutputStream());
         }

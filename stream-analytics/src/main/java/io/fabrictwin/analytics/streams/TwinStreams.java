@@ -31,10 +31,13 @@ public final class TwinStreams implements AutoCloseable {
     public record Counts(long records, long deadLetters) {}
 
     private final TwinCounters counters = new TwinCounters();
+    private final StallWatch stall = new StallWatch(System.nanoTime());
+    private final String group;
     private final KafkaStreams streams;
     private volatile @Nullable Throwable failure;
 
     private TwinStreams(KafkaCluster cluster) {
+        group = cluster.twinGroup();
         String prefix = cluster.settings().topicPrefix();
         Pacing pacing = new Pacing(cluster.partitions());
         streams = new KafkaStreams(
@@ -56,11 +59,18 @@ public final class TwinStreams implements AutoCloseable {
         return streams.state() == KafkaStreams.State.RUNNING;
     }
 
-    /** Throws {@link UnavailableException} once it has stopped for good. */
+    /** Throws {@link UnavailableException} once it has stopped for good, and warns where it is long held up. */
     public void check() {
         Throwable cause = failure;
         if (cause != null) {
             throw new UnavailableException("the twin stopped: " + KafkaFailure.reason(cause), cause);
+        }
+        if (stall.isDue(isRunning(), System.nanoTime())) {
+            LOG.warn(
+                    "the twin has waited over {} minutes for its partitions or their state, and gives no results"
+                            + " meanwhile. If Kafka's brokers are up, restart the one that coordinates the group {}",
+                    StallWatch.PATIENCE.toMinutes(),
+                    group);
         }
     }
 

@@ -1,0 +1,68 @@
+package io.fabrictwin.app.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class EmbeddedBrokerTest {
+    private static final int PARTITIONS = 100;
+    private static final int COMMITS = 2_000;
+
+    /** Reading the offsets must still be under way when the dead broker's session ends. */
+    private static final Map<String, String> SLOW_LOAD = Map.of(
+            "broker.session.timeout.ms", "1000",
+            "broker.heartbeat.interval.ms", "100",
+            "offsets.load.buffer.size", "100000000");
+
+    @Test
+    void aKilledBrokerComesBackWithTheLatestOffsets(@TempDir Path folder) throws Exception {
+        Map<TopicPartition, OffsetAndMetadata> latest = new HashMap<>();
+        try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("running"));
+                Admin admin = admin(broker)) {
+            admin.createTopics(List.of(new NewTopic("frames", PARTITIONS, (short) 1)))
+                    .all()
+                    .get();
+            for (int offset = 0; offset < COMMITS; offset++) {
+                for (int partition = 0; partition < PARTITIONS; partition++) {
+                    latest.put(new TopicPartition("frames", partition), new OffsetAndMetadata(offset));
+                }
+                admin.alterConsumerGroupOffsets("readers", latest).all().get();
+            }
+            copy(folder.resolve("running"), folder.resolve("killed"));
+        }
+
+        try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("killed"), 0, SLOW_LOAD);
+                Admin admin = admin(broker)) {
+            assertThat(admin.listConsumerGroupOffsets("readers")
+                            .partitionsToOffsetAndMetadata()
+                            .get())
+                    .isEqualTo(latest);
+        }
+    }
+
+    private static Admin admin(EmbeddedBroker broker) {
+        return Admin.create(
+                Map.of("bootstrap.servers", broker.address(), "retry.backoff.ms", 10, "retry.backoff.max.ms", 10));
+    }
+
+    /** The files of a running broker are what a kill leaves. */
+    private static void copy(Path from, Path to) throws IOException {
+        Files.copy(from, to);
+        if (Files.isDirectory(from)) {
+            for (String name : from.toFile().list((folder, name) -> !name.endsWith(".tmp"))) {
+                copy(from.resolve(name), to.resolve(name));
+            }
+        }
+    }
+}
