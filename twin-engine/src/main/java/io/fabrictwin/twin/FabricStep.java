@@ -87,6 +87,11 @@ final class FabricStep implements Step {
     }
 
     @Override
+    public int waitingWindows() {
+        return inbox.waitingWindows();
+    }
+
+    @Override
     public void save(Encoder out) {
         inbox.save(out);
         fabric.save(out);

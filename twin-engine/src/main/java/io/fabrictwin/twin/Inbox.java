@@ -64,6 +64,10 @@ final class Inbox {
         return once;
     }
 
+    int waitingWindows() {
+        return open.size();
+    }
+
     boolean hasFinished() {
         return finished.cardinality() == markedNs.length;
     }

@@ -68,6 +68,11 @@ final class ReceiverStep implements Step {
     }
 
     @Override
+    public int waitingWindows() {
+        return inbox.waitingWindows();
+    }
+
+    @Override
     public void save(Encoder out) {
         inbox.save(out);
         out.map(receivers, Receiver::save);

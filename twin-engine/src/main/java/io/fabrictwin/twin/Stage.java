@@ -100,7 +100,9 @@ public final class Stage {
      */
     public void accept(byte[] record, Output output) {
         journalWindows += step.accept(record, output);
-        boolean due = journalBytes > 2 * snapshotBytes || journalWindows >= MAX_JOURNAL_WINDOWS;
+        // A snapshot holds the waiting windows too. Saved at a fixed pace, a backlog would cost its square.
+        int mostWindows = Math.max(MAX_JOURNAL_WINDOWS, step.waitingWindows() / 2);
+        boolean due = journalBytes > 2 * snapshotBytes || journalWindows >= mostWindows;
         if (journalWindows > 0 && due) {
             snapshot();
         } else {

@@ -9,6 +9,11 @@ interface Step {
     /** Returns how many windows the record closed. */
     int accept(byte[] record, Stage.Output output);
 
+    /** How many windows it holds that another partition has yet to close. */
+    default int waitingWindows() {
+        return 0;
+    }
+
     void save(Encoder out);
 
     void restore(Decoder in);

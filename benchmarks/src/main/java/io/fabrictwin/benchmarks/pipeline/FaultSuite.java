@@ -48,6 +48,9 @@ final class FaultSuite {
     private static final Duration DEADLINE = Duration.ofMinutes(6);
     private static final int MAX_DELAY_MS = 4_000;
 
+    /** Of the undisturbed input. Thousands in one burst would wait in the twin's heap, which is small here. */
+    private static final int WINDOWS_AT_ONCE = 300;
+
     /**
      * What came of it.
      *
@@ -81,8 +84,11 @@ final class FaultSuite {
         drain();
         for (String fabric : FABRICS) {
             try (Feeder feeder = feeder(fabric, UNDISTURBED)) {
-                for (int window = 0; window < windows.get(); window++) {
+                for (int window = 1; window <= windows.get(); window++) {
                     feeder.sendWindow();
+                    if (window % WINDOWS_AT_ONCE == 0) {
+                        drain();
+                    }
                 }
             }
         }
