@@ -149,25 +149,6 @@ class SameAnswersTest {
         assertThat(store.values).isEmpty();
     }
 
-    private static final class MapStore implements Stage.Store {
-        final Map<String, byte[]> values = new HashMap<>();
-
-        @Override
-        public byte[] get(String key) {
-            return values.get(key);
-        }
-
-        @Override
-        public void put(String key, byte[] value) {
-            values.put(key, value);
-        }
-
-        @Override
-        public void delete(String key) {
-            values.remove(key);
-        }
-    }
-
     /** The stages joined by queues, one for each pair of sender and receiver. */
     private static final class Cluster {
         private record Route(int stage, int partition, int sender) {}

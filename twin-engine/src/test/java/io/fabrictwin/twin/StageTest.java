@@ -6,8 +6,6 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.time.Window;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +18,7 @@ class StageTest {
     }
 
     private static long bytesSavedWithALagOf(int windows) {
-        CountingStore store = new CountingStore();
+        MapStore store = new MapStore();
         Stage stage = Stage.receivers(Scope.live("f"), FabricSettings.DEFAULT, 0, 2, store);
         Sent sent = new Sent(record -> {});
         Sent toStage = new Sent(record -> stage.accept(record, sent));
@@ -30,7 +28,7 @@ class StageTest {
             }
         }
         assertThat(sent.records).isEqualTo(windows);
-        return store.bytes;
+        return store.bytesPut;
     }
 
     private static final class Sent implements Stage.Output {
@@ -52,26 +50,5 @@ class StageTest {
 
         @Override
         public void finished() {}
-    }
-
-    private static final class CountingStore implements Stage.Store {
-        private final Map<String, byte[]> values = new HashMap<>();
-        long bytes;
-
-        @Override
-        public byte[] get(String key) {
-            return values.get(key);
-        }
-
-        @Override
-        public void put(String key, byte[] value) {
-            bytes += value.length;
-            values.put(key, value);
-        }
-
-        @Override
-        public void delete(String key) {
-            values.remove(key);
-        }
     }
 }
