@@ -4,7 +4,7 @@ import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.app.output.Table;
 import io.fabrictwin.benchmarks.faults.Trouble.Group;
-import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.TelemetryQuality;
 import io.fabrictwin.emulator.topology.Topology;
 import java.io.PrintWriter;
@@ -13,9 +13,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Prints how often the twin raises the right incident in time, and every case in which it does not. */
@@ -41,6 +44,12 @@ public final class FaultScorecard implements Callable<Integer> {
             description = "Only these kinds, and no healthy day: ${COMPLETION-CANDIDATES}.")
     List<Trouble> only = new ArrayList<>();
 
+    @Option(
+            names = "--dialect",
+            description =
+                    "Read the faults through this vendor's gNMI and profile, with no causes and no healthy day: ${COMPLETION-CANDIDATES}.")
+    Dialect dialect = Dialect.NATIVE;
+
     @Option(names = "--healthy-hours", description = "The length of the healthy run. Default: ${DEFAULT-VALUE}.")
     int healthyHours = 24;
 
@@ -51,7 +60,7 @@ public final class FaultScorecard implements Callable<Integer> {
         Table table = new Table("KIND", "CASES", "RIGHT", "TWO-STAGE RIGHT", "MEDIAN DELAY", "LONGEST");
         List<Score> faults = new ArrayList<>();
         boolean met = true;
-        for (Trouble trouble : cases < 1 ? List.<Trouble>of() : only.isEmpty() ? List.of(Trouble.values()) : only) {
+        for (Trouble trouble : troubles()) {
             List<Score> scores = score(trouble);
             addRow(table, trouble.label(), scores);
             if (trouble.group == Group.FAULT) {
@@ -67,7 +76,7 @@ public final class FaultScorecard implements Callable<Integer> {
         out.println();
         table.print(out);
         out.flush();
-        if (only.isEmpty() && healthyHours > 0) {
+        if (only.isEmpty() && dialect == Dialect.NATIVE && healthyHours > 0) {
             met &= healthyRun(out);
         }
         out.println(met ? "\nEvery target is met." : "\nA target is missed.");
@@ -76,16 +85,26 @@ public final class FaultScorecard implements Callable<Integer> {
         return met ? 0 : 1;
     }
 
+    private List<Trouble> troubles() {
+        Predicate<Trouble> possible = trouble -> dialect == Dialect.NATIVE || trouble.group != Group.CAUSE;
+        if (!only.stream().allMatch(possible)) {
+            throw new ParameterException(spec.commandLine(), "causes are scored in the native dialect alone");
+        }
+        return cases < 1
+                ? List.of()
+                : only.isEmpty() ? Stream.of(Trouble.values()).filter(possible).toList() : only;
+    }
+
     private List<Score> score(Trouble trouble) {
         List<Score> scores = new ArrayList<>();
         try (Progress progress = new Progress(spec.commandLine().getErr(), trouble.label())) {
             for (long seed = firstSeed; seed < firstSeed + cases; seed++) {
-                Trial trial = Trials.of(trouble, seed);
+                Trial trial = Trials.of(trouble, seed, dialect);
                 Verdict verdict = Verdict.of(trial, done -> {});
                 scores.add(new Score(trial.scenario().topology().stages(), verdict.isRight(), verdict.delayPeriods()));
                 if (!verdict.isRight()) {
-                    note(trouble.label() + " seed " + seed + ": " + firstErrors(verdict) + " ("
-                            + describe(trial.scenario()) + ")");
+                    note(trouble.label() + " seed " + seed + ": " + firstErrors(verdict) + " (" + describe(trial)
+                            + ")");
                 }
                 if (cases == 1) {
                     explain(trial, verdict);
@@ -129,9 +148,14 @@ public final class FaultScorecard implements Callable<Integer> {
         return String.join("; ", errors.subList(0, Math.min(ERRORS_SHOWN, errors.size()))) + more;
     }
 
-    private static String describe(Scenario scenario) {
-        Topology topology = scenario.topology();
-        TelemetryQuality telemetry = scenario.telemetry();
+    private static String describe(Trial trial) {
+        Topology topology = trial.scenario().topology();
+        Voicing voicing = trial.voicing();
+        if (voicing != null) {
+            return topology.stages() + "-stage, every " + Format.duration((double) voicing.intervalNs())
+                    + (voicing.plain() ? ", plain" : "");
+        }
+        TelemetryQuality telemetry = trial.scenario().telemetry();
         return topology.stages() + "-stage, " + telemetry.tier().label() + " every "
                 + Format.duration((double) telemetry.periodNs())
                 + (telemetry.refreshNs() > 0

@@ -11,10 +11,12 @@ import io.fabrictwin.emulator.topology.Part;
 import io.fabrictwin.emulator.topology.Topology;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Draws a case with one fault, or with one harmless event that looks like a fault. */
 final class FaultTrials {
@@ -33,8 +35,13 @@ final class FaultTrials {
     private final TelemetryQuality telemetry;
     private final long periodNs;
     private final long atNs;
+    private final @Nullable Voicing voicing;
+    /** Added to the time allowed for whatever only a link's status tells. */
+    private final long lagNs;
 
-    FaultTrials(Trouble trouble, RandomGenerator random) {
+    FaultTrials(Trouble trouble, RandomGenerator random, @Nullable Voicing voicing) {
+        this.voicing = voicing;
+        lagNs = voicing == null ? 0 : voicing.statusLagNs();
         this.trouble = trouble;
         this.random = random;
         draw = new RandomFabric(random);
@@ -46,7 +53,9 @@ final class FaultTrials {
                         Trouble.SILENT_LOSS,
                         Trouble.COUNTERS_CLEARED)
                 .contains(trouble);
-        telemetry = draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE);
+        telemetry = voicing == null
+                ? draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE)
+                : voicing.telemetry((long) draw.logUniform(1e7, 3e11));
         periodNs = telemetry.periodNs();
         atNs = periods(15, 25);
     }
@@ -79,26 +88,29 @@ final class FaultTrials {
     /** Half are repaired, and their incident must then end. */
     private Trial outage(Fault.Type type, Part part, IncidentKind kind, int allowedPeriods) {
         boolean repaired = random.nextBoolean();
-        long overNs = atNs + periods(allowedPeriods + 1, 15);
+        long overNs = atNs + lagNs + periods(allowedPeriods + 1, 15);
+        boolean lags = part.kind() != Kind.PORT && type != Fault.Type.TELEMETRY_OUTAGE;
+        long byNs = atNs + allowedPeriods * periodNs + (lags ? lagNs : 0);
         Fault fault = Fault.of(type, part, atNs, repaired ? overNs : Scenario.NEVER);
         Ending ending = repaired ? Ending.CLOSED : Ending.OPEN;
         return new Trial(
-                scenario(jobs(Scenario.NEVER), List.of(fault), overNs + 8 * periodNs),
-                List.of(new Expectation(kind, names(part), atNs, atNs + allowedPeriods * periodNs, ending)),
+                scenario(jobs(Scenario.NEVER), List.of(fault), overNs + 8 * periodNs + 2 * lagNs),
+                List.of(new Expectation(kind, names(part), atNs, byNs, ending)),
                 type == Fault.Type.TELEMETRY_OUTAGE ? Set.of() : CONSEQUENCES);
     }
 
-    /** Most flaps are shorter than a sample. The clock runs from the second, and waits for its counter's refresh. */
+    /** Most flaps are shorter than a sample, but not for a vendor's box, which may count none between two looks. The clock runs from the second, and waits for its counter's refresh. */
     private Trial flap(Part part) {
-        long everyNs = periods(2, 8);
-        long downNs = (long) draw.logUniform(periodNs / 100.0, everyNs / 2.0);
+        long shortestNs = voicing == null ? 0 : lagNs + periodNs + RandomFabric.SECOND;
+        long everyNs = 2 * shortestNs + periods(2, 8);
+        long downNs = (long) draw.logUniform(Math.max(shortestNs, periodNs / 100.0), everyNs / 2.0);
         long endNs = atNs + random.nextInt(2, 5) * everyNs;
-        long byNs = atNs + everyNs + HARD_FAULT_PERIODS * periodNs + telemetry.refreshNs();
+        long byNs = atNs + everyNs + HARD_FAULT_PERIODS * periodNs + telemetry.refreshNs() + lagNs;
         return new Trial(
                 scenario(
                         jobs(Scenario.NEVER),
                         List.of(new Fault(Fault.Type.FLAP, part, atNs, endNs, 0, everyNs, downNs)),
-                        endNs + 6 * periodNs),
+                        endNs + 6 * periodNs + lagNs),
                 List.of(new Expectation(IncidentKind.LINK_FLAP, names(part), atNs + everyNs, byNs, Ending.OPEN)),
                 CONSEQUENCES);
     }
@@ -106,9 +118,10 @@ final class FaultTrials {
     /** The warning must come before the hardware isolates the link, and the failover is an incident of its own. */
     private Trial decay(Part link) {
         Fault fault = new Fault(Fault.Type.DECAY, link, atNs, Scenario.NEVER, 1e-7, periods(25, 50), 0);
-        Scenario scenario = scenario(jobs(Scenario.NEVER), List.of(fault), atNs + fault.periodNs() + 5 * periodNs);
+        Scenario scenario =
+                scenario(jobs(Scenario.NEVER), List.of(fault), atNs + fault.periodNs() + 5 * periodNs + lagNs);
         long isolatedNs = new VirtualRun(scenario).faults().get(1).atNs();
-        long byNs = isolatedNs + HARD_FAULT_PERIODS * periodNs;
+        long byNs = isolatedNs + HARD_FAULT_PERIODS * periodNs + lagNs;
         return new Trial(
                 scenario,
                 List.of(
@@ -145,11 +158,24 @@ final class FaultTrials {
     }
 
     private Set<String> names(Part part) {
-        return part.kind() == Kind.LINK
-                ? Set.of(
-                        part.name(),
-                        topology.endpoint(Topology.peerOf(part.index())).toString())
-                : Set.of(part.name());
+        if (part.kind() == Kind.LINK) {
+            return Set.of(endName(part.index()), endName(Topology.peerOf(part.index())));
+        }
+        if (part.kind() == Kind.DEVICE || voicing == null) {
+            return Set.of(part.name());
+        }
+        int leaf = topology.leafOf(part.index());
+        return Set.of(
+                topology.deviceName(leaf) + "|" + voicing.name(Kind.PORT, part.index() - topology.firstPort(leaf)));
+    }
+
+    private String endName(int end) {
+        if (voicing == null) {
+            return topology.endpoint(end).toString();
+        }
+        int device = topology.peerDeviceOf(Topology.peerOf(end));
+        int lane = Arrays.stream(topology.endsOf(device)).boxed().toList().indexOf(end);
+        return topology.deviceName(device) + "|" + voicing.name(Kind.LINK, lane);
     }
 
     private long periods(int least, int most) {

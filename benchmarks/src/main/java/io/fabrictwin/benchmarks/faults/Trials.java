@@ -2,6 +2,7 @@ package io.fabrictwin.benchmarks.faults;
 
 import static io.fabrictwin.benchmarks.faults.RandomFabric.SECOND;
 
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Job;
@@ -19,12 +20,15 @@ final class Trials {
 
     private Trials() {}
 
-    static Trial of(Trouble trouble, long seed) {
+    /** Causes are drawn in the native dialect alone. */
+    static Trial of(Trouble trouble, long seed, Dialect dialect) {
         SplittableRandom random =
                 new SplittableRandom(31 * seed + trouble.label().hashCode());
-        return trouble.group == Trouble.Group.CAUSE
-                ? new CauseTrials(trouble, random).draw()
-                : new FaultTrials(trouble, random).draw();
+        if (trouble.group == Trouble.Group.CAUSE) {
+            return new CauseTrials(trouble, random).draw();
+        }
+        Voicing voicing = dialect == Dialect.NATIVE ? null : Voicing.draw(dialect, random);
+        return new FaultTrials(trouble, random, voicing).draw().voiced(voicing);
     }
 
     /** The demo's jobs on {@code ddc-1280}. One job starts late, one stops early, and some counters are cleared. */

@@ -4,8 +4,11 @@ import io.fabrictwin.benchmarks.faults.Expectation.Ending;
 import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.twin.Twin;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,7 +40,17 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
     }
 
     static Verdict of(Trial trial, DoubleConsumer progress) {
-        return judge(trial, watch(new VirtualRun(trial.scenario()), progress));
+        Voicing voicing = trial.voicing();
+        try {
+            if (voicing == null) {
+                VirtualRun run = new VirtualRun(trial.scenario());
+                return judge(trial, watch(run, run.startNs(), progress));
+            }
+            VoicedRun run = new VoicedRun(trial.scenario(), voicing);
+            return judge(trial, watch(run, run.startNs(), progress));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static Verdict judge(Trial trial, List<Raised> raised) {
@@ -83,7 +96,7 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
         return errors.isEmpty();
     }
 
-    private static List<Raised> watch(VirtualRun run, DoubleConsumer progress) {
+    private static List<Raised> watch(TelemetrySource run, long startNs, DoubleConsumer progress) throws IOException {
         Map<String, Raised> byId = new LinkedHashMap<>();
         List<Incident> news = new ArrayList<>();
         Twin twin = new Twin(
@@ -95,7 +108,7 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
             for (Incident incident : news) {
                 Raised before = byId.get(incident.getId());
                 boolean known = before != null && before.incident().getKind() == incident.getKind();
-                long atNs = before != null && known ? before.atNs() : record.arrivalNs() - run.startNs();
+                long atNs = before != null && known ? before.atNs() : record.arrivalNs() - startNs;
                 byId.put(incident.getId(), new Raised(incident, atNs));
             }
             news.clear();

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.benchmarks.faults.Expectation.Ending;
 import io.fabrictwin.benchmarks.faults.Verdict.Raised;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.schemas.wire.results.Incident;
@@ -49,7 +50,7 @@ class VerdictTest {
     @EnumSource(Trouble.class)
     void everyCaseLastsPastItsDeadlines(Trouble trouble) {
         for (long seed = 0; seed < 20; seed++) {
-            Trial trial = Trials.of(trouble, seed);
+            Trial trial = Trials.of(trouble, seed, Dialect.NATIVE);
 
             assertThat(trial.expected().isEmpty()).isEqualTo(trouble.group == Trouble.Group.HARMLESS);
             assertThat(trial.expected())
