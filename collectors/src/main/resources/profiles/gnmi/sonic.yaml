@@ -56,6 +56,7 @@ gnmi:
     - path: /FABRIC_PORT_TABLE/{name}
       kind: link
       name: "{name}"
+      status-lag: 30s
       values:
         up: STATUS
         peer: "switch-{REMOTE_MOD}|PORT{REMOTE_PORT}"

@@ -165,8 +165,18 @@ final class FrameWriter {
         if (total != 0 || output.metric != Metric.SPEED_BPS) {
             builder.put(subject.kind, subject.name, timeNs, output.metric, isFlag ? Long.signum(total) : total);
         }
-        if (output.metric == Metric.UP && subject.kind == Kind.LINK && options.linkSpeedBps() > 0) {
-            builder.put(subject.kind, subject.name, timeNs, Metric.SPEED_BPS, options.linkSpeedBps());
+        if (output.metric == Metric.UP && subject.kind == Kind.LINK) {
+            writeUntold(entry.rule, subject.name, builder, timeNs);
+        }
+    }
+
+    /** What the user or the profile knows of a link, and the box does not say. */
+    private void writeUntold(Rule rule, String link, FrameBuilder builder, long timeNs) {
+        if (options.linkSpeedBps() > 0) {
+            builder.put(Kind.LINK, link, timeNs, Metric.SPEED_BPS, options.linkSpeedBps());
+        }
+        if (rule.statusLagS() > 0) {
+            builder.put(Kind.LINK, link, timeNs, Metric.STATUS_LAG_S, rule.statusLagS());
         }
     }
 

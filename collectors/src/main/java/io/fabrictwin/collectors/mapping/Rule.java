@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param addsUp whether places that differ only in keys given as {@code *} are one entry, their values added up
  * @param kind null for an interface, which is a port or a link by its name
  * @param refreshNs how often the box refreshes these counters, or 0 where it reads them when asked
+ * @param statusLagS how long the box may take to notice a link's state, or 0
  * @param awaitsNames whether to hold back names of other devices until those have had time to introduce themselves
  * @param aliases names by which other devices know this one
  */
@@ -26,6 +27,7 @@ record Rule(
         Template chip,
         List<Output> outputs,
         long refreshNs,
+        long statusLagS,
         boolean awaitsNames,
         List<Template> aliases,
         Rule.@Nullable Definition definition) {

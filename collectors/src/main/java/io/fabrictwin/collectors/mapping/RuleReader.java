@@ -31,6 +31,7 @@ final class RuleReader {
     private static final String SELF = ".";
 
     private static final String FIRST_OF = "first-of";
+    private static final String STATUS_LAG = "status-lag";
     private static final String INTERFACE = "interface";
 
     private final YamlSection rule;
@@ -79,6 +80,7 @@ final class RuleReader {
         Rule.Definition definition = rule.has("defines") ? definition(rule.section("defines")) : null;
         List<Rule.Rename> renames = renames(rule.section("rename"));
         long refreshNs = rule.duration("refresh", Duration.ZERO).toNanos();
+        long statusLagS = statusLagS(kind, outputs);
         rule.rejectUnknownKeys();
         if (outputs.isEmpty() && aliases.isEmpty() && definition == null) {
             throw rule.error("a rule needs 'values', 'aliases' or 'defines'");
@@ -93,9 +95,23 @@ final class RuleReader {
                 chip,
                 outputs,
                 refreshNs,
+                statusLagS,
                 awaitsNames,
                 aliases,
                 definition);
+    }
+
+    private long statusLagS(@Nullable Kind kind, List<Output> outputs) {
+        Duration lag = rule.duration(STATUS_LAG, Duration.ZERO);
+        boolean hasStatus =
+                (kind == null || kind == Kind.LINK) && outputs.stream().anyMatch(output -> output.metric == Metric.UP);
+        if (!lag.isZero() && !hasStatus) {
+            throw rule.error(STATUS_LAG, "belongs in the rule that gives a link's 'up'");
+        }
+        if (lag.toSeconds() > Metric.LONGEST_STATUS_LAG_S) {
+            throw rule.error(STATUS_LAG, "can be at most " + Metric.LONGEST_STATUS_LAG_S + "s");
+        }
+        return lag.plusMillis(999).toSeconds();
     }
 
     private @Nullable Kind kind() {

@@ -41,7 +41,9 @@ public enum Metric {
     WATCHDOG_DELETES(Type.COUNTER, VOQ),
     CREDIT_BYTES(Type.COUNTER, VOQ),
     /** By a port's egress queues, or by a device's chips for any reason. */
-    DROPPED_PACKETS(Type.COUNTER, DEVICE, PORT);
+    DROPPED_PACKETS(Type.COUNTER, DEVICE, PORT),
+    /** How long the device may take to notice that a link went down or came up. */
+    STATUS_LAG_S(Type.LEVEL, LINK);
 
     /** How a metric's values are read. */
     public enum Type {
@@ -55,6 +57,9 @@ public enum Metric {
 
     /** Every metric, indexed by {@link #id()}. */
     public static final List<Metric> ALL = List.of(values());
+
+    /** A longer {@link #STATUS_LAG_S} counts as this. */
+    public static final int LONGEST_STATUS_LAG_S = 600;
 
     private static final Map<String, Metric> BY_LABEL =
             ALL.stream().collect(Collectors.toUnmodifiableMap(Metric::label, metric -> metric));
@@ -87,7 +92,7 @@ public enum Metric {
 
     /** Whether a source may give it once, to hold until it is given again. */
     public boolean isFact() {
-        return this == ROLE || this == PEER || this == SPEED_BPS;
+        return this == ROLE || this == PEER || this == SPEED_BPS || this == STATUS_LAG_S;
     }
 
     public static List<Metric> of(Kind kind) {

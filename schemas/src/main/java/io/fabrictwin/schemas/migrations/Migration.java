@@ -20,7 +20,8 @@ public record Migration(int version, String name) {
             new Migration(2, "results"),
             new Migration(3, "jobs_and_scenarios"),
             new Migration(4, "rollups"),
-            new Migration(5, "views"));
+            new Migration(5, "views"),
+            new Migration(6, "status_lag"));
 
     public static int latestVersion() {
         return ALL.get(ALL.size() - 1).version();

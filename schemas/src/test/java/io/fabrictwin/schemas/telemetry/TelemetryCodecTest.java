@@ -58,7 +58,7 @@ class TelemetryCodecTest {
         assertThat(Metric.ALL.stream().map(Metric::label).collect(Collectors.joining(" ")))
                 .startsWith("role uptime_s peer up isolated speed_bps in_bytes out_bytes in_cells out_cells"
                         + " pfc_in_frames pfc_out_frames flaps crc_errors fec_corrected fec_uncorrected depth_bytes"
-                        + " peak_bytes dropped_bytes watchdog_deletes credit_bytes");
+                        + " peak_bytes dropped_bytes watchdog_deletes credit_bytes dropped_packets status_lag_s");
         assertThat(Arrays.toString(Kind.values())).startsWith("[DEVICE, PORT, LINK, VOQ");
         assertThat(Arrays.toString(Tick.Type.values())).startsWith("[REGULAR, END, TIMEOUT");
         assertThat(Arrays.toString(TargetStatus.State.values()))

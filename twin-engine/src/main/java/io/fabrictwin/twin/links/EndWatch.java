@@ -43,7 +43,7 @@ final class EndWatch {
         boolean missedSpray = missedAlone
                 || verdict == Spray.Verdict.MISSED
                 || (verdict == Spray.Verdict.HUSHED && errors.isNeverClean());
-        learnLag(flow, periodNs);
+        updateLag(series.level(row, Metric.STATUS_LAG_S), flow, periodNs);
         if (flow.isKnown()) {
             stillSinceNs = moved ? 0 : stillSinceNs == 0 ? flow.startNs() : stillSinceNs;
             unusedSamples =
@@ -71,7 +71,10 @@ final class EndWatch {
         // A dead line counts errors too, and a status that lags may have yet to say that it is dead.
         boolean mayBeDown = lagNs > 0 && stillSinceNs != 0 && readNs - stillSinceNs <= lagNs + periodNs;
         if (flow.steady() && state != EndState.STALLED && !mayBeDown) {
-            addErrors(series, row, flow);
+            addErrors(series, row, flow, lagNs > 0 && stillSinceNs != 0 ? lagNs + periodNs : 0);
+        }
+        if (state == EndState.DOWN && lagNs > 0) {
+            errors.forgetUnproven();
         }
         boolean counted =
                 flow.isKnown() || series.isFresh(row, Metric.CRC_ERRORS) || series.isFresh(row, Metric.FEC_CORRECTED);
@@ -86,8 +89,11 @@ final class EndWatch {
                 state, hasStatus, sinceNs, aliveNs, stillSinceNs, lagNs, flaps, falls, cellsPerS, decay(series, row));
     }
 
-    private void learnLag(Flow flow, long periodNs) {
-        if (flow.isKnown()) {
+    /** Where the source does not say how slow the status is, slow counters are the only sign of it. */
+    private void updateLag(double saidS, Flow flow, long periodNs) {
+        if (!Double.isNaN(saidS)) {
+            lagNs = saidS == 0 ? 0 : (long) (Math.min(saidS, Metric.LONGEST_STATUS_LAG_S) * 1e9) + periodNs;
+        } else if (flow.isKnown()) {
             lagNs = reportsWithoutCounters < 2
                     ? 0
                     : Math.min(LONGEST_LAG_NS, (long) (STATUS_LAG * flow.seconds() * 1e9) + periodNs);
@@ -117,14 +123,20 @@ final class EndWatch {
         return counted ? (int) Math.min(1_000_000, series.delta(row, Metric.FLAPS)) : -1;
     }
 
-    private void addErrors(Series series, int row, Flow flow) {
+    private void addErrors(Series series, int row, Flow flow, long graceNs) {
         double corrected = series.delta(row, Metric.FEC_CORRECTED);
         double crc = series.delta(row, Metric.CRC_ERRORS);
         double uncorrected = series.delta(row, Metric.FEC_UNCORRECTED);
         // A block that FEC gave up on also fails its CRC, so the two are not added.
         double bad = Double.isNaN(crc) || uncorrected > crc ? uncorrected : crc;
         if (!Double.isNaN(corrected) || !Double.isNaN(bad)) {
-            errors.add(corrected, bad, flow.in(), series.seconds(row, Metric.FEC_CORRECTED), series.arrivalNs(row));
+            errors.add(
+                    corrected,
+                    bad,
+                    flow.in(),
+                    series.seconds(row, Metric.FEC_CORRECTED),
+                    series.arrivalNs(row),
+                    graceNs);
         }
     }
 

@@ -57,8 +57,12 @@ final class ErrorTrend {
     private long sinceNs;
     private boolean degraded;
 
-    /** Takes a sample over which the end was up. Any of the counts may be NaN. */
-    void add(double corrected, double bad, double cells, double seconds, long nowNs) {
+    /**
+     * Takes a sample over which the end was up. Any of the counts may be NaN.
+     *
+     * @param graceNs how long errors must have lasted to be a warning, where they may be the noise of a dead line
+     */
+    void add(double corrected, double bad, double cells, double seconds, long nowNs, long graceNs) {
         if (!Double.isNaN(corrected)) {
             addCorrected(corrected, cells > 0 ? cells : 0, seconds);
         }
@@ -72,11 +76,24 @@ final class ErrorTrend {
         highSamples = rise > DEGRADED ? Math.min(highSamples + 1, SAMPLES_TO_OPEN) : 0;
         boolean clean = rise <= RAISED && !(bad > 0 && !(bad < LEAST_BAD_SHARE * cells));
         cleanSamples = clean ? Math.min(cleanSamples + 1, SAMPLES_TO_CLEAR) : 0;
-        degraded = corrupting || highSamples == SAMPLES_TO_OPEN || (degraded && cleanSamples < SAMPLES_TO_CLEAR);
+        boolean lasted = graceNs == 0 || (sinceNs != 0 && nowNs - sinceNs > graceNs);
+        degraded = (lasted && (corrupting || highSamples == SAMPLES_TO_OPEN))
+                || (degraded && cleanSamples < SAMPLES_TO_CLEAR);
         if (cleanSamples == SAMPLES_TO_CLEAR) {
             sinceNs = 0;
         } else if (!clean && sinceNs == 0) {
             sinceNs = nowNs;
+        }
+    }
+
+    /** The line has proved dead, so errors that were no warning yet were its noise. */
+    void forgetUnproven() {
+        if (!degraded) {
+            badSamples = 0;
+            badCells = 0;
+            badShare = 0;
+            highSamples = 0;
+            sinceNs = 0;
         }
     }
 
