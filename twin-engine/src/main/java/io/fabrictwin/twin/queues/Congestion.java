@@ -171,8 +171,8 @@ final class Congestion {
 
     private Finding incast(EgressPort port) {
         List<String> evidence = new ArrayList<>();
-        evidence.add(
-                String.format(Locale.ROOT, "%d VOQs send it %s on average", port.flows.size(), gigabits(port.bps)));
+        evidence.add((port.flows.size() == 1 ? "1 VOQ sends" : port.flows.size() + " VOQs send") + " it "
+                + gigabits(port.bps) + " on average");
         String summary = String.format(Locale.ROOT, "about %.0f ports send to it at once", fanIn(port));
         return atPort(IncidentKind.INCAST, port, port.flows, summary, evidence);
     }

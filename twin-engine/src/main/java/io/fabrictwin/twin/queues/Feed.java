@@ -3,6 +3,7 @@ package io.fabrictwin.twin.queues;
 import io.fabrictwin.twin.state.Decoder;
 import io.fabrictwin.twin.state.Encoder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,6 +21,9 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
     /** A port's counter and a VOQ's differ by what was queued at the two samples. */
     private static final double SAME_RATE = 1.04;
 
+    /** Where a box refreshes the two at different times, they may differ by this much. */
+    private static final double NEAR_RATE = 1.25;
+
     /**
      * Finds each VOQ's feed. No counter names it, but bytes are conserved: where some ports have one rate, and some VOQs
      * have whole multiples of it that add up to those ports, the ports are dedicated to them. The other ports may each
@@ -31,13 +35,14 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
                 .sorted(Comparator.comparingDouble(port -> -port.inBps()))
                 .toList();
         Feed[] feeds = new Feed[voqBps.length];
+        double excess = excess(ports, voqBps);
         List<PortReading> rest = new ArrayList<>();
         for (int from = 0, to = 0; from < sending.size(); from = to) {
             while (to < sending.size()
                     && SAME_RATE * sending.get(to).inBps() >= sending.get(from).inBps()) {
                 to++;
             }
-            if (!dedicate(sending.subList(from, to), voqBps, feeds)) {
+            if (!dedicate(sending.subList(from, to), voqBps, excess, rest, feeds)) {
                 rest.addAll(sending.subList(from, to));
             }
         }
@@ -48,24 +53,40 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
         for (int voq = 0; voq < feeds.length; voq++) {
             if (feeds[voq] == null) {
                 boolean oneEach = voqBps[voq] > any.portBps / 2 && unmatched <= rest.size();
-                long count = Math.min(rest.size() - unmatched + 1, Math.round(voqBps[voq] / any.portBps));
+                long count = Math.min(
+                        rest.size() - unmatched + 1,
+                        oneCouldFeed(rest, voqBps[voq] / excess) ? 1 : Math.round(voqBps[voq] / excess / any.portBps));
                 feeds[voq] = oneEach ? any.dedicating((int) Math.max(1, count), voqBps[voq]) : any;
             }
         }
         return feeds;
     }
 
-    private static boolean dedicate(List<PortReading> group, double[] voqBps, Feed[] feeds) {
+    /** VOQs cannot send far more than the ports take in, so where they seem to, their counters cover a busier time. */
+    private static double excess(List<PortReading> ports, double[] voqBps) {
+        double inBps = ports.stream().mapToDouble(PortReading::inBps).sum();
+        double excess = Arrays.stream(voqBps).filter(bps -> bps > 0).sum() / inBps;
+        return inBps > 0 && excess > NEAR_RATE ? excess : 1;
+    }
+
+    private static boolean oneCouldFeed(List<PortReading> unmatched, double voqBps) {
+        return unmatched.stream()
+                .anyMatch(port -> port.inBps() < NEAR_RATE * voqBps && voqBps < NEAR_RATE * port.inBps());
+    }
+
+    private static boolean dedicate(
+            List<PortReading> group, double[] voqBps, double excess, List<PortReading> unmatched, Feed[] feeds) {
         Feed all = of(group);
         int[] counts = new int[voqBps.length];
         int total = 0;
         for (int voq = 0; voq < voqBps.length; voq++) {
-            double multiple = voqBps[voq] / all.portBps;
+            double multiple = voqBps[voq] / excess / all.portBps;
             long whole = Math.round(multiple);
             if (feeds[voq] == null
                     && whole >= 1
                     && whole <= all.ports
-                    && Math.abs(multiple / whole - 1) < SAME_RATE - 1) {
+                    && Math.abs(multiple / whole - 1) < SAME_RATE - 1
+                    && (whole == 1 || !oneCouldFeed(unmatched, voqBps[voq] / excess))) {
                 counts[voq] = (int) whole;
                 total += counts[voq];
             }

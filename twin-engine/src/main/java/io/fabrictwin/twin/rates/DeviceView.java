@@ -118,7 +118,8 @@ public final class DeviceView {
         firstArrivalNs = admitted.get(0).arrivalNs();
         long lastNs = admitted.get(admitted.size() - 1).arrivalNs();
         if (arrivalNs != 0 && lastNs - arrivalNs > window.lengthNs() / 2) {
-            cadence.add(lastNs - arrivalNs);
+            // A device may send several times a window, each path on a timer of its own. Only its silences count.
+            cadence.add(Math.max(firstArrivalNs - arrivalNs, window.lengthNs() / 2));
         }
         periodNs = Math.max(window.lengthNs(), cadence.periodNs());
         tables.forEach(table -> table.open(arrivalNs));
