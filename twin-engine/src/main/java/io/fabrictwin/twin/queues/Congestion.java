@@ -114,6 +114,10 @@ final class Congestion {
 
     /** How many ports send to it at once. Each leaf that sends only during the burst has at least one. */
     private static double fanIn(EgressPort port) {
+        if (port.knowledge == Knowledge.LIMITS) {
+            double busy = port.meanOver(Congestion::highestSenderLoad) / port.load();
+            return busy > 0 ? 1 / busy : 1;
+        }
         double byLoad = 1 / port.senderBusy();
         if (!port.hasWatermarks || port.competitors.size() < 3 || BurstShapes.drainShare(port) < 0.99) {
             return byLoad;
@@ -122,6 +126,12 @@ final class Congestion {
         double concentration = port.meanOver(flow ->
                 flow.sender.local ? 0 : flow.peakBytes / Math.max(flow.peakBytes, flow.voq.uplinkBacklogBytes()));
         return concentration > 0.4 && byLoad > 1.2 ? Math.max(byLoad, port.competitors.size()) : byLoad;
+    }
+
+    /** With no depth to bear it out, a VOQ whose ports are not known may be one port's, however fast it is. */
+    private static double highestSenderLoad(Flow flow) {
+        Feed feed = flow.voq.feed();
+        return feed.dedicated() ? feed.load() : Math.max(feed.load(), flow.bps / feed.portSpeedBps());
     }
 
     private boolean isStarved(EgressPort port, Flow flow) {
