@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Draws a case with one cause of deep queues, or with a leaf that loses its last spare link. */
 final class CauseTrials {
@@ -32,10 +33,11 @@ final class CauseTrials {
     private final Shape shape;
     private final Topology topology;
     private final TelemetryQuality telemetry;
+    private final Subjects subjects;
     private final long atNs;
     private final long byNs;
 
-    CauseTrials(Trouble trouble, RandomGenerator random) {
+    CauseTrials(Trouble trouble, RandomGenerator random, @Nullable Voicing voicing) {
         this.trouble = trouble;
         this.random = random;
         draw = new RandomFabric(random);
@@ -44,9 +46,12 @@ final class CauseTrials {
                 ? draw.shape(random.nextDouble(1.4, 1.8), 4)
                 : draw.shape(random.nextDouble(1.05, 1.6), 3);
         topology = new Topology(shape.wiring());
-        telemetry = draw.telemetry(Tier.VOQ_BYTES);
+        telemetry = draw.telemetry(Tier.VOQ_BYTES, voicing);
+        subjects = new Subjects(topology, voicing);
         atNs = random.nextLong(15 * telemetry.periodNs(), 25 * telemetry.periodNs());
-        byNs = atNs + ALLOWED_PERIODS * telemetry.periodNs() + telemetry.refreshNs();
+        boolean losesLinks = trouble == Trouble.FABRIC_SHORTAGE || trouble == Trouble.REDUNDANCY_LOST;
+        long lagNs = voicing != null && losesLinks ? voicing.statusLagNs() : 0;
+        byNs = atNs + ALLOWED_PERIODS * telemetry.periodNs() + telemetry.refreshNs() + lagNs;
     }
 
     Trial draw() {
@@ -104,6 +109,6 @@ final class CauseTrials {
                 .withDuration(byNs + 8 * telemetry.periodNs())
                 .withSeed(random.nextLong());
         return new Trial(
-                scenario, List.of(new Expectation(kind, Set.of(subject.name()), atNs, byNs, Ending.OPEN)), tolerated);
+                scenario, List.of(new Expectation(kind, subjects.of(subject), atNs, byNs, Ending.OPEN)), tolerated);
     }
 }

@@ -13,12 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Prints how often the twin raises the right incident in time, and every case in which it does not. */
@@ -47,7 +44,7 @@ public final class FaultScorecard implements Callable<Integer> {
     @Option(
             names = "--dialect",
             description =
-                    "Read the faults through this vendor's gNMI and profile, with no causes and no healthy day: ${COMPLETION-CANDIDATES}.")
+                    "Read the cases through this vendor's gNMI and profile, with no healthy day: ${COMPLETION-CANDIDATES}.")
     Dialect dialect = Dialect.NATIVE;
 
     @Option(names = "--healthy-hours", description = "The length of the healthy run. Default: ${DEFAULT-VALUE}.")
@@ -60,7 +57,7 @@ public final class FaultScorecard implements Callable<Integer> {
         Table table = new Table("KIND", "CASES", "RIGHT", "TWO-STAGE RIGHT", "MEDIAN DELAY", "LONGEST");
         List<Score> faults = new ArrayList<>();
         boolean met = true;
-        for (Trouble trouble : troubles()) {
+        for (Trouble trouble : cases < 1 ? List.<Trouble>of() : only.isEmpty() ? List.of(Trouble.values()) : only) {
             List<Score> scores = score(trouble);
             addRow(table, trouble.label(), scores);
             if (trouble.group == Group.FAULT) {
@@ -83,16 +80,6 @@ public final class FaultScorecard implements Callable<Integer> {
         out.println("Delays are in sample periods. '--only KIND --seed N --cases 1' shows one case in full.");
         out.flush();
         return met ? 0 : 1;
-    }
-
-    private List<Trouble> troubles() {
-        Predicate<Trouble> possible = trouble -> dialect == Dialect.NATIVE || trouble.group != Group.CAUSE;
-        if (!only.stream().allMatch(possible)) {
-            throw new ParameterException(spec.commandLine(), "causes are scored in the native dialect alone");
-        }
-        return cases < 1
-                ? List.of()
-                : only.isEmpty() ? Stream.of(Trouble.values()).filter(possible).toList() : only;
     }
 
     private List<Score> score(Trouble trouble) {

@@ -11,7 +11,6 @@ import io.fabrictwin.emulator.topology.Part;
 import io.fabrictwin.emulator.topology.Topology;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
@@ -53,9 +52,7 @@ final class FaultTrials {
                         Trouble.SILENT_LOSS,
                         Trouble.COUNTERS_CLEARED)
                 .contains(trouble);
-        telemetry = voicing == null
-                ? draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE)
-                : voicing.telemetry((long) draw.logUniform(1e7, 3e11));
+        telemetry = draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE, voicing);
         periodNs = telemetry.periodNs();
         atNs = periods(15, 25);
     }
@@ -158,24 +155,7 @@ final class FaultTrials {
     }
 
     private Set<String> names(Part part) {
-        if (part.kind() == Kind.LINK) {
-            return Set.of(endName(part.index()), endName(Topology.peerOf(part.index())));
-        }
-        if (part.kind() == Kind.DEVICE || voicing == null) {
-            return Set.of(part.name());
-        }
-        int leaf = topology.leafOf(part.index());
-        return Set.of(
-                topology.deviceName(leaf) + "|" + voicing.name(Kind.PORT, part.index() - topology.firstPort(leaf)));
-    }
-
-    private String endName(int end) {
-        if (voicing == null) {
-            return topology.endpoint(end).toString();
-        }
-        int device = topology.peerDeviceOf(Topology.peerOf(end));
-        int lane = Arrays.stream(topology.endsOf(device)).boxed().toList().indexOf(end);
-        return topology.deviceName(device) + "|" + voicing.name(Kind.LINK, lane);
+        return new Subjects(topology, voicing).of(part);
     }
 
     private long periods(int least, int most) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Draws small fabrics, their jobs and the flaws of their telemetry. */
 final class RandomFabric {
@@ -55,8 +56,12 @@ final class RandomFabric {
         return new Shape(pods, leaves, ports, portBps, elements, linksPerPair, twoStage ? 2 : 0, linkBps);
     }
 
+    TelemetryQuality telemetry(Tier lowest, @Nullable Voicing voicing) {
+        return voicing == null ? telemetry(lowest) : voicing.telemetry((long) logUniform(1e7, 3e11));
+    }
+
     /** Always unsynchronised, late and skewed; half lose samples, and a quarter refresh their counters slowly. */
-    TelemetryQuality telemetry(Tier lowest) {
+    private TelemetryQuality telemetry(Tier lowest) {
         long periodNs = oneOf(PERIODS_NS);
         return new TelemetryQuality(
                 periodNs,

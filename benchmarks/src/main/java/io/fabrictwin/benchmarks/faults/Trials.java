@@ -20,15 +20,14 @@ final class Trials {
 
     private Trials() {}
 
-    /** Causes are drawn in the native dialect alone. */
     static Trial of(Trouble trouble, long seed, Dialect dialect) {
         SplittableRandom random =
                 new SplittableRandom(31 * seed + trouble.label().hashCode());
-        if (trouble.group == Trouble.Group.CAUSE) {
-            return new CauseTrials(trouble, random).draw();
-        }
         Voicing voicing = dialect == Dialect.NATIVE ? null : Voicing.draw(dialect, random);
-        return new FaultTrials(trouble, random, voicing).draw().voiced(voicing);
+        Trial trial = trouble.group == Trouble.Group.CAUSE
+                ? new CauseTrials(trouble, random, voicing).draw()
+                : new FaultTrials(trouble, random, voicing).draw();
+        return trial.voiced(voicing);
     }
 
     /** The demo's jobs on {@code ddc-1280}. One job starts late, one stops early, and some counters are cleared. */
