@@ -36,7 +36,9 @@ final class Inbox {
 
     /** Takes a record of an {@link Outbox}, hands on each window that it closes, and returns how many those were. */
     int accept(byte[] record, BiConsumer<Window, List<Letter>> onClose) {
-        add(new Decoder(record).version(Outbox.VERSION, "a record between the twin's stages"));
+        Decoder in = new Decoder(record);
+        in.version(Outbox.VERSION, "a record between the twin's stages");
+        add(in);
         long throughNs =
                 hasFinished() ? Long.MAX_VALUE : Arrays.stream(markedNs).min().orElseThrow();
         int closed = 0;

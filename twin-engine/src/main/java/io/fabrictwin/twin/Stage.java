@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * record, even inside a window. A new snapshot replaces the journal when a window closes and the journal has outgrown the old one.
  */
 public final class Stage {
-    private static final int STATE_VERSION = 1;
+    private static final int STATE_VERSION = 2;
     private static final int PIECE_BYTES = 256 * 1024;
     /** Bounds the work of a restart where records are small. */
     private static final int MAX_JOURNAL_WINDOWS = 16;
@@ -138,7 +138,8 @@ public final class Stage {
     private void restore() {
         byte[] head = store.get(HEAD);
         if (head != null) {
-            Decoder in = new Decoder(head).version(STATE_VERSION, "saved state");
+            Decoder in = new Decoder(head);
+            int version = in.version(STATE_VERSION, "saved state");
             int savedPartitions = in.integer();
             if (savedPartitions != partitions) {
                 throw new IllegalStateException("the twin's state was saved for " + savedPartitions
@@ -154,7 +155,7 @@ public final class Stage {
                 bytes.writeBytes(saved);
             }
             snapshotBytes = bytes.size();
-            step.restore(new Decoder(bytes.toByteArray()));
+            step.restore(new Decoder(bytes.toByteArray(), version));
         }
         for (byte[] record; (record = store.get(JOURNAL + journalRecords)) != null; journalRecords++) {
             journalWindows += step.accept(record, DISCARD);

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Turns findings into incidents: never on one window alone, and without ending in each lull. */
+/** Turns findings into incidents: never on one window or one sample alone, and without ending in each lull. */
 final class Findings {
     private static final int TO_OPEN = 2;
     /** A lone finding is forgotten after this many periods. */
@@ -24,8 +24,11 @@ final class Findings {
     /** An incident ends once its finding has stayed away for this many. */
     private static final int QUIET_PERIODS = 6;
 
+    /** One sample of slow counters is found again in each window for up to this many times its span. */
+    private static final double ECHO_SPANS = 1.25;
+
     /** The findings of one cause, with every subject that they have had, the first one first. */
-    private record Run(long startNs, long lastNs, int count, List<String> subjects) {}
+    private record Run(long startNs, long lastNs, int count, List<String> subjects, long spanNs) {}
 
     private final Map<String, Run> runs = new TreeMap<>();
 
@@ -37,8 +40,11 @@ final class Findings {
                     .add(finding);
         }
         byCause.forEach((key, own) -> {
-            Run last = runs.getOrDefault(key, new Run(window.startNs(), 0, 0, new ArrayList<>()));
-            Run run = new Run(last.startNs(), nowNs, Math.min(TO_OPEN, last.count() + 1), last.subjects());
+            Run last = runs.getOrDefault(key, new Run(window.startNs(), 0, 0, new ArrayList<>(), 0));
+            long spanNs = own.stream().mapToLong(Finding::spanNs).max().orElse(0);
+            boolean echo = last.count() > 0 && nowNs - last.startNs() <= ECHO_SPANS * spanNs;
+            int count = Math.min(TO_OPEN, last.count() + (echo ? 0 : 1));
+            Run run = new Run(last.startNs(), nowNs, count, last.subjects(), spanNs);
             for (Finding finding : own) {
                 if (!run.subjects().contains(finding.subject())) {
                     run.subjects().add(finding.subject());
@@ -52,7 +58,8 @@ final class Findings {
         long periodNs = fabric.nodes().stream().mapToLong(Node::periodNs).max().orElse(window.lengthNs());
         runs.entrySet().removeIf(entry -> {
             Run run = entry.getValue();
-            boolean over = nowNs - run.lastNs() >= (run.count() < TO_OPEN ? LONE_PERIODS : QUIET_PERIODS) * periodNs;
+            boolean over = nowNs - run.lastNs()
+                    >= (run.count() < TO_OPEN ? LONE_PERIODS : QUIET_PERIODS) * Math.max(periodNs, run.spanNs());
             if (over) {
                 ledger.end(entry.getKey(), run.lastNs());
             }
@@ -102,10 +109,18 @@ final class Findings {
                 (run, to) -> to.number(run.startNs())
                         .number(run.lastNs())
                         .number(run.count())
-                        .texts(run.subjects()));
+                        .texts(run.subjects())
+                        .number(run.spanNs()));
     }
 
     void restore(Decoder in) {
-        in.map(runs, (key, from) -> new Run(from.number(), from.number(), from.integer(), from.texts()));
+        in.map(
+                runs,
+                (key, from) -> new Run(
+                        from.number(),
+                        from.number(),
+                        from.integer(),
+                        from.texts(),
+                        from.isAtLeast(2) ? from.number() : 0));
     }
 }

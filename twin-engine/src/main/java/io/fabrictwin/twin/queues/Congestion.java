@@ -31,8 +31,11 @@ final class Congestion {
 
     private final Inbound inbound;
     private final double deepNs;
+    private final boolean slow;
 
-    Congestion(Inbound inbound, double baseNs) {
+    /** Where VOQ counters are slow, an incident may open in any window, so every finding is put into words. */
+    Congestion(Inbound inbound, double baseNs, boolean slow) {
+        this.slow = slow;
         this.inbound = inbound;
         deepNs = DEEP_PATHS * baseNs;
     }
@@ -45,7 +48,8 @@ final class Congestion {
             if (kind == null) {
                 port.memory.foundNothing();
             } else {
-                findings.add(port.memory.found(kind) ? describe(kind, port) : Finding.repeat(kind, subject(port)));
+                findings.add(
+                        port.memory.found(kind) || slow ? describe(kind, port) : Finding.repeat(kind, subject(port)));
             }
             if (!port.reading.isDown() && (kind == null || kind == IncidentKind.INCAST)) {
                 for (Flow flow : port.flows) {

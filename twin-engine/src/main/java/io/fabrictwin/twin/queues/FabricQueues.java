@@ -56,7 +56,7 @@ public final class FabricQueues {
                 traffic.put(note.from(), summary.traffic());
             }
             summary.ungrantedBps().forEach((sender, bps) -> ungrantedBps.merge(sender, bps, Double::sum));
-            summary.findings()
+            summary.spannedFindings()
                     .forEach(cause -> causes.merge(cause.kind() + " " + cause.subject(), cause, FabricQueues::join));
         }
         causes.values().forEach(findings);
@@ -100,7 +100,14 @@ public final class FabricQueues {
                 .clearPorts()
                 .setPortCount(a.getPortCount() + b.getPortCount())
                 .build();
-        return new Finding(first.kind(), first.subject(), "", first.summary(), first.evidence(), impact);
+        return new Finding(
+                first.kind(),
+                first.subject(),
+                "",
+                first.summary(),
+                first.evidence(),
+                impact,
+                Math.max(first.spanNs(), second.spanNs()));
     }
 
     private void addLatency(List<LeafSummary> summaries, Topology topology, Results.Builder results) {

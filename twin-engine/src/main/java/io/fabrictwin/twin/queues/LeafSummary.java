@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param traffic null where the leaf itself did not report
  * @param ungrantedBps for each sender that this leaf holds back, what it offers in a burst and is not granted
  * @param leastDrainBps the lowest rate at which any of its ports may drain
+ * @param spanNs the time that its slowest sender's VOQ counters cover, where that is several windows; otherwise 0
  */
 record LeafSummary(
         @Nullable LatencyWindow latency,
         @Nullable Traffic traffic,
         Map<String, Double> ungrantedBps,
         double leastDrainBps,
-        List<Finding> findings) {
+        List<Finding> findings,
+        long spanNs) {
 
     /**
      * A leaf's own totals, as mean rates. What is not known is NaN.
@@ -33,6 +35,13 @@ record LeafSummary(
      * @param localBps between its own ports
      */
     record Traffic(boolean seesVoqs, Demand up, Demand down, double sentBps, double receivedBps, double localBps) {}
+
+    /** Pause frames tell a slow receiver, and VOQ counters the other causes. */
+    List<Finding> spannedFindings() {
+        return findings.stream()
+                .map(finding -> finding.kind() == IncidentKind.SLOW_RECEIVER ? finding : finding.spanning(spanNs))
+                .toList();
+    }
 
     byte[] toBytes() {
         Encoder out = new Encoder().flag(latency != null);
@@ -53,6 +62,7 @@ record LeafSummary(
                                 .text(finding.summary())
                                 .texts(finding.evidence())
                                 .bytes(finding.impact().toByteArray()))
+                .number(spanNs)
                 .toBytes();
     }
 
@@ -64,7 +74,14 @@ record LeafSummary(
                 : null;
         Map<String, Double> ungrantedBps = new TreeMap<>();
         in.map(ungrantedBps, (sender, from) -> from.real());
-        return new LeafSummary(latency, traffic, ungrantedBps, in.real(), in.list(LeafSummary::finding));
+        // A note that an earlier release left in Kafka ends after its findings.
+        return new LeafSummary(
+                latency,
+                traffic,
+                ungrantedBps,
+                in.real(),
+                in.list(LeafSummary::finding),
+                in.hasMore() ? in.number() : 0);
     }
 
     private static Finding finding(Decoder in) {

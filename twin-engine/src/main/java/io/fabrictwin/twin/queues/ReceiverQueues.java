@@ -63,8 +63,13 @@ public final class ReceiverQueues {
                 .mapToDouble(port -> port.leastDrainBps > 0 ? port.leastDrainBps : 0)
                 .min()
                 .orElse(Double.POSITIVE_INFINITY);
-        List<Finding> findings = new Congestion(inbound, baseNs).findings();
-        return new LeafSummary(latency, traffic(inbound), ungrantedBps, leastDrainBps, findings).toBytes();
+        long spanNs = inbound.senders.stream()
+                .mapToLong(sender -> sender.flows.isEmpty() ? 0 : sender.load.periodNs())
+                .filter(periodNs -> periodNs > SlowVoqs.SLOW_PERIODS * window.lengthNs())
+                .max()
+                .orElse(0);
+        List<Finding> findings = new Congestion(inbound, baseNs, spanNs > 0).findings();
+        return new LeafSummary(latency, traffic(inbound), ungrantedBps, leastDrainBps, findings, spanNs).toBytes();
     }
 
     private Inbound join(Window window, List<Note> notes) {

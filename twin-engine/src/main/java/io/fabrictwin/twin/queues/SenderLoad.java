@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * What a receiver must know of a sending leaf as a whole.
  *
- * @param periodNs how often it reports
+ * @param periodNs how often it has news of its traffic
  * @param sentBps the rate of all its ports together
  * @param pausedPorts the first few of its ports that pause their hosts
  * @param counted whether its traffic counters rose in this window; a rate may be held over from an earlier one

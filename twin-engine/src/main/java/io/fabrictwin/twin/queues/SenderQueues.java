@@ -24,6 +24,7 @@ public final class SenderQueues {
     private static final int NAMED_PAUSED_PORTS = 8;
 
     private final double baseNs;
+    private final SlowVoqs slowVoqs = new SlowVoqs();
 
     /** Those who had VOQs in the last note, and must be told when they have none. */
     private List<String> receivers = List.of();
@@ -43,7 +44,7 @@ public final class SenderQueues {
         List<PortReading> ports = IntStream.range(0, view.ports().size())
                 .mapToObj(row -> PortReading.of(view.ports(), row))
                 .toList();
-        Map<String, List<VoqReading>> voqs = activeVoqs(view, ports);
+        Map<String, List<VoqReading>> voqs = activeVoqs(view, slowVoqs.align(view, ports));
         SenderLoad load = load(view, ports, voqs);
         List<String> earlier = receivers;
         if (hasNews(view.voqs())) {
@@ -134,7 +135,7 @@ public final class SenderQueues {
         boolean calm = Tier.of(view) == Tier.WATERMARKS && deepestBytes <= speedBps * baseNs / 8e9;
         return new SenderLoad(
                 Tier.of(view),
-                view.periodNs(),
+                Math.max(view.periodNs(), slowVoqs.spanNs()),
                 uplinks,
                 calm ? demand.atMost(uplinks.capacityBps()) : demand,
                 sentBps,
@@ -153,10 +154,13 @@ public final class SenderQueues {
     }
 
     public void save(Encoder out) {
-        out.texts(receivers);
+        slowVoqs.save(out.texts(receivers));
     }
 
     public void restore(Decoder in) {
         receivers = in.texts();
+        if (in.isAtLeast(2)) {
+            slowVoqs.restore(in);
+        }
     }
 }

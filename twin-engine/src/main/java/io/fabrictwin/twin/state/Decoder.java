@@ -14,10 +14,22 @@ import java.util.function.Function;
 /** Reads what {@link Encoder} wrote. Throws {@link BadInputException} where the bytes end too soon. */
 public final class Decoder {
     private final byte[] bytes;
+    private final int version;
     private int position;
 
     public Decoder(byte[] bytes) {
+        this(bytes, Integer.MAX_VALUE);
+    }
+
+    /** For bytes that an earlier version of their format may have written. */
+    public Decoder(byte[] bytes, int version) {
         this.bytes = bytes;
+        this.version = version;
+    }
+
+    /** Whether the bytes hold what the given version added. */
+    public boolean isAtLeast(int addedIn) {
+        return version >= addedIn;
     }
 
     public long number() {
@@ -103,14 +115,14 @@ public final class Decoder {
         return position < bytes.length;
     }
 
-    /** Reads a format's version, and refuses any but the one given. */
-    public Decoder version(int known, String format) {
-        long version = number();
-        if (version != known) {
+    /** Reads a format's version, and refuses one that is later than the one given. */
+    public int version(int known, String format) {
+        long found = number();
+        if (found < 1 || found > known) {
             throw new BadInputException(
-                    format + " of format version " + version + ", but this release reads version " + known);
+                    format + " of format version " + found + ", but this release reads up to version " + known);
         }
-        return this;
+        return (int) found;
     }
 
     private int length() {
