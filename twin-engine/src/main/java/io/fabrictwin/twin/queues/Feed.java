@@ -49,13 +49,15 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
         long unmatched = IntStream.range(0, feeds.length)
                 .filter(voq -> feeds[voq] == null && voqBps[voq] > 0)
                 .count();
-        Feed any = rest.isEmpty() ? new Feed(ports.size(), false, Double.NaN, Double.NaN, Double.NaN) : of(rest);
+        Feed any = rest.isEmpty()
+                ? new Feed(ports.size(), false, Double.NaN, Double.NaN, Double.NaN)
+                : of(rest).faster(excess);
         for (int voq = 0; voq < feeds.length; voq++) {
             if (feeds[voq] == null) {
                 boolean oneEach = voqBps[voq] > any.portBps / 2 && unmatched <= rest.size();
                 long count = Math.min(
                         rest.size() - unmatched + 1,
-                        oneCouldFeed(rest, voqBps[voq] / excess) ? 1 : Math.round(voqBps[voq] / excess / any.portBps));
+                        oneCouldFeed(rest, voqBps[voq] / excess) ? 1 : Math.round(voqBps[voq] / any.portBps));
                 feeds[voq] = oneEach ? any.dedicating((int) Math.max(1, count), voqBps[voq]) : any;
             }
         }
@@ -112,6 +114,10 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
         }
         // The rate of the port that a byte is likeliest to come from, so that near-idle ports count for little.
         return new Feed(ports.size(), false, squares / bps, speedBps, paused / ports.size());
+    }
+
+    private Feed faster(double factor) {
+        return new Feed(ports, dedicated, factor * portBps, portSpeedBps, paused);
     }
 
     private Feed dedicating(int count, double voqBps) {

@@ -49,6 +49,8 @@ public final class Series {
     private long periodNs;
     private long countedNs;
     private boolean moved;
+    /** Whether a counter that has been moving was read. Without one, a still sample is other news, and no repeat. */
+    private boolean reread;
 
     Series(Kind kind) {
         this.kind = kind;
@@ -166,6 +168,7 @@ public final class Series {
     void open(long lastArrivalNs) {
         openedAfterNs = lastArrivalNs;
         moved = false;
+        reread = false;
         countedNs = 0;
         for (Track track : tracks) {
             if (track != null) {
@@ -217,6 +220,7 @@ public final class Series {
             }
             long value = readings.number(i, metric);
             if (counter) {
+                reread |= track.roseLast(own[i]);
                 moved |= track.count(own[i], value, readings.timeNs(i), source, at);
             } else if (metric.type() == Metric.Type.FLAG) {
                 track.flag(own[i], value, readings.timeNs(i), at);
@@ -249,7 +253,7 @@ public final class Series {
 
     void close(long arrivalNs, long devicePeriodNs) {
         long stillNs = refresh.movedNs() == 0 ? 0 : countedNs - refresh.movedNs();
-        if (countedNs != 0) {
+        if (moved || reread) {
             repeating = refresh.sample(moved, countedNs);
         }
         nowNs = arrivalNs;
@@ -268,6 +272,9 @@ public final class Series {
     private void settle(Track track, boolean bytes, long stillNs) {
         long refreshNs = moved ? refresh.intervalNs() : 0;
         for (int row = 0; row < size(); row++) {
+            if (moved) {
+                track.noteRise(row);
+            }
             track.settle(row, refreshNs);
             double mostBytesPerS = bytes ? OVER_LINE_RATE * level(row, Metric.SPEED_BPS) / 8 : Double.NaN;
             if (track.hasDelta(row) && track.rate(row, nowNs, periodNs) > mostBytesPerS) {

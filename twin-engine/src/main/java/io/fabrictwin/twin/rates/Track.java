@@ -16,6 +16,9 @@ final class Track {
     /** The elapsed time is still being added up. */
     private static final byte CARRIED = 16;
 
+    /** It rose in the last window in which it was read and its table moved. */
+    private static final byte ROSE = 32;
+
     /** Readings that go backwards are taken for stale ones for this many periods, and then believed. */
     private static final int STALE_PERIODS = 3;
 
@@ -69,7 +72,7 @@ final class Track {
     /** Starts a window. Time over which the counters were not refreshed is carried into it. */
     void open(boolean carryTime) {
         for (int row = 0; row < flags.length; row++) {
-            flags[row] = (byte) (flags[row] & (SEEN | REPEATED | (carryTime ? CARRIED : 0)));
+            flags[row] = (byte) (flags[row] & (SEEN | REPEATED | ROSE | (carryTime ? CARRIED : 0)));
         }
         Arrays.fill(amounts, 0);
     }
@@ -160,7 +163,7 @@ final class Track {
         values[row] = value;
         timesNs[row] = timeNs;
         arrivalsNs[row] = at.arrivalNs();
-        flags[row] = (byte) ((flags[row] & RESET) | SEEN | FRESH);
+        flags[row] = (byte) ((flags[row] & (RESET | ROSE)) | SEEN | FRESH);
     }
 
     /** Ends a window in which the counter was refreshed. Where a refresh interval is given, time passes in those. */
@@ -171,6 +174,17 @@ final class Track {
             }
             rates[row] = amounts[row] * 1e9 / elapsedNs[row];
         }
+    }
+
+    /** Ends a window in which some counter of the table rose. */
+    void noteRise(int row) {
+        if (is(row, FRESH)) {
+            flags[row] = (byte) (amounts[row] > 0 ? flags[row] | ROSE : flags[row] & ~ROSE);
+        }
+    }
+
+    boolean roseLast(int row) {
+        return is(row, ROSE);
     }
 
     void stretch(int row, long toNs) {
