@@ -16,7 +16,7 @@ final class Track {
     /** The elapsed time is still being added up. */
     private static final byte CARRIED = 16;
 
-    /** It rose in the last window in which it was read and its table moved. */
+    /** It rose in the last window in which any counter of its table did. */
     private static final byte ROSE = 32;
 
     /** Readings that go backwards are taken for stale ones for this many periods, and then believed. */
@@ -178,9 +178,7 @@ final class Track {
 
     /** Ends a window in which some counter of the table rose. */
     void noteRise(int row) {
-        if (is(row, FRESH)) {
-            flags[row] = (byte) (amounts[row] > 0 ? flags[row] | ROSE : flags[row] & ~ROSE);
-        }
+        flags[row] = (byte) (amounts[row] > 0 ? flags[row] | ROSE : flags[row] & ~ROSE);
     }
 
     boolean roseLast(int row) {

@@ -64,6 +64,22 @@ class RatesTest {
     }
 
     @Test
+    void aWindowThatBringsOnlyAnotherCounterIsNoRepeat() {
+        for (int window = 0; window < 40; window++) {
+            double atS = 10 * window + 1;
+            FrameBuilder frame = new FrameBuilder("leaf");
+            // Two windows of three have news of the bytes, as where a box's timer and the sampling drift apart.
+            if (window % 3 != 2) {
+                frame = reading(atS, 10 * window * GB);
+            }
+            double rate = take(
+                    arriving(atS, frame.put(Kind.PORT, "eth", START_NS + (long) (atS * SECOND_NS), Metric.FLAPS, 0)));
+
+            assertThat(window == 0 ? 1e9 : rate).as("window %d", window).isEqualTo(1e9);
+        }
+    }
+
+    @Test
     void aReadingSomewhatOverLineRateIsKept() {
         take(1, 1, 0);
         assertThat(take(11, 11, 150 * GB)).isEqualTo(15e9);
