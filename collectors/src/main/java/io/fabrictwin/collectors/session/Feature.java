@@ -17,6 +17,7 @@ public enum Feature {
     TOPOLOGY("Topology, cabling and dead boxes", Kind.LINK, Metric.PEER),
     CAPACITY("Capacity, headroom and what-if", Kind.LINK, Metric.UP, Metric.SPEED_BPS),
     TRAFFIC_MATRIX("A measured traffic matrix", Kind.VOQ, Metric.OUT_BYTES),
+    CONGESTION_CAUSES("Incasts and fabric shortages", Kind.VOQ, Metric.OUT_BYTES),
     QUEUE_PEAKS("Measured queue peaks", Kind.VOQ, Metric.PEAK_BYTES),
     CREDIT_STALLS("Credit stalls, from the watchdog", Kind.VOQ, Metric.WATCHDOG_DELETES);
 

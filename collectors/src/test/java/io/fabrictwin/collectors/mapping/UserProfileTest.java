@@ -53,6 +53,8 @@ class UserProfileTest {
                 "{path: /a, kind: voq, name: x, values: {out_bytes: b}}~egress device|port|class",
                 "{path: /a, kind: link, name: x, rename: {'(': y}, values: {up: b}}~not a regular expression",
                 "{path: /a, kind: link, name: x, rename: {x: $2}, values: {up: b}}~only to the groups",
+                "{path: /a, kind: port, name: x, status-lag: 30s, values: {up: b}}~the rule that gives a link's 'up'",
+                "{path: /a, kind: link, name: x, status-lag: 1h, values: {up: b}}~at most 600s",
                 "{path: /a, kind: link, name: x, value: {up: b}}~did you mean 'values'?",
                 "{path: /a, values: {role: {from: '{x}', scal: 2}}}~did you mean 'scale'?"
             })
