@@ -28,21 +28,24 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
      * Finds each VOQ's feed. No counter names it, but bytes are conserved: where some ports have one rate, and some VOQs
      * have whole multiples of it that add up to those ports, the ports are dedicated to them. The other ports may each
      * feed any of the other VOQs.
+     *
+     * @param wary where no watermark can bear out a queue, doubtful rates are read as the fewest senders
      */
-    static Feed[] match(List<PortReading> ports, double[] voqBps) {
+    static Feed[] match(List<PortReading> ports, double[] voqBps, boolean wary) {
         List<PortReading> sending = ports.stream()
                 .filter(port -> port.inBps() > Demand.IDLE_LOAD * port.speedBps())
                 .sorted(Comparator.comparingDouble(port -> -port.inBps()))
                 .toList();
         Feed[] feeds = new Feed[voqBps.length];
-        double excess = excess(ports, voqBps);
+        double excess = wary ? excess(ports, voqBps) : 1;
         List<PortReading> rest = new ArrayList<>();
+        List<PortReading> rivals = wary ? rest : List.of();
         for (int from = 0, to = 0; from < sending.size(); from = to) {
             while (to < sending.size()
                     && SAME_RATE * sending.get(to).inBps() >= sending.get(from).inBps()) {
                 to++;
             }
-            if (!dedicate(sending.subList(from, to), voqBps, excess, rest, feeds)) {
+            if (!dedicate(sending.subList(from, to), voqBps, excess, rivals, feeds)) {
                 rest.addAll(sending.subList(from, to));
             }
         }
@@ -57,7 +60,7 @@ record Feed(int ports, boolean dedicated, double portBps, double portSpeedBps, d
                 boolean oneEach = voqBps[voq] > any.portBps / 2 && unmatched <= rest.size();
                 long count = Math.min(
                         rest.size() - unmatched + 1,
-                        oneCouldFeed(rest, voqBps[voq] / excess) ? 1 : Math.round(voqBps[voq] / any.portBps));
+                        oneCouldFeed(rivals, voqBps[voq] / excess) ? 1 : Math.round(voqBps[voq] / any.portBps));
                 feeds[voq] = oneEach ? any.dedicating((int) Math.max(1, count), voqBps[voq]) : any;
             }
         }

@@ -82,7 +82,7 @@ public final class SenderQueues {
         }
         double[] bps = new double[names.length];
         Arrays.setAll(bps, row -> 8 * voqs.rate(row, Metric.OUT_BYTES));
-        Feed[] feeds = Feed.match(ports, bps);
+        Feed[] feeds = Feed.match(ports, bps, Tier.of(view) != Tier.WATERMARKS);
         double[] backlogs = FairShare.backlogs(remotePeaks);
         Map<String, List<VoqReading>> byReceiver = new TreeMap<>();
         for (int row = 0; row < names.length; row++) {
