@@ -100,7 +100,7 @@ final class FaultTrials {
     private Trial flap(Part part) {
         long shortestNs = voicing == null ? 0 : lagNs + periodNs + RandomFabric.SECOND;
         long everyNs = 2 * shortestNs + periods(2, 8);
-        long downNs = (long) draw.logUniform(Math.max(shortestNs, periodNs / 100.0), everyNs / 2.0);
+        long downNs = (long) draw.logUniform(Math.max((double) shortestNs, periodNs / 100.0), everyNs / 2.0);
         long endNs = atNs + random.nextInt(2, 5) * everyNs;
         long byNs = atNs + everyNs + HARD_FAULT_PERIODS * periodNs + telemetry.refreshNs() + lagNs;
         return new Trial(

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.DoubleConsumer;
 
 /**
@@ -101,7 +102,7 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
         List<Incident> news = new ArrayList<>();
         Twin twin = new Twin(
                 new Scope(Scope.DEFAULT_FABRIC, "scorecard"),
-                run.settings(),
+                Objects.requireNonNull(run.settings()),
                 results -> news.addAll(results.getIncidentsList()));
         for (Telemetry record = run.next(); record != null; record = run.next()) {
             twin.accept(record);

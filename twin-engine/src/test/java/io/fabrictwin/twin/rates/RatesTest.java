@@ -70,7 +70,7 @@ class RatesTest {
             FrameBuilder frame = new FrameBuilder("leaf");
             // Two windows of three have news of the bytes, as where a box's timer and the sampling drift apart.
             if (window % 3 != 2) {
-                frame = reading(atS, 10 * window * GB);
+                frame = reading(atS, 10L * window * GB);
             }
             double rate = take(
                     arriving(atS, frame.put(Kind.PORT, "eth", START_NS + (long) (atS * SECOND_NS), Metric.FLAPS, 0)));
