@@ -96,7 +96,10 @@ final class FaultTrials {
                 type == Fault.Type.TELEMETRY_OUTAGE ? Set.of() : CONSEQUENCES);
     }
 
-    /** Most flaps are shorter than a sample, but not for a vendor's box, which may count none between two looks. The clock runs from the second, and waits for its counter's refresh. */
+    /**
+     * Most flaps are shorter than a sample, but not for a vendor's box, which may count none between two looks. The
+     * clock runs from the second, and waits for its counter's refresh.
+     */
     private Trial flap(Part part) {
         long shortestNs = voicing == null ? 0 : lagNs + periodNs + RandomFabric.SECOND;
         long everyNs = 2 * shortestNs + periods(2, 8);
