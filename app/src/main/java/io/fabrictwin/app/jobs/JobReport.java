@@ -119,6 +119,11 @@ public record JobReport(
                                 .filter(host -> !mapped.contains(host))
                                 .toList(),
                         latest != null && latest.value().getLinksTotal() > 0));
+        if (verdict.answer() == JobVerdict.Answer.NO) {
+            verdict = BlindSpot.of(jobs.unexplained(run.scope(), job, range), incidents, windowNs)
+                    .map(reason -> new JobVerdict(JobVerdict.Answer.CANNOT_TELL, reason))
+                    .orElse(verdict);
+        }
         return new Attempt(
                 job.state(),
                 Instant.ofEpochSecond(0, job.startNs()),

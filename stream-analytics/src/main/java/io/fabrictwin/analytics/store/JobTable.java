@@ -42,6 +42,17 @@ public final class JobTable {
      */
     public record PortRun(String port, long seenNs, double meanOutBps, Estimate worstP99Ns, long pausedNs) {}
 
+    /** A window in which one of a job's ports showed a sign of trouble. */
+    public record Symptom(Sign sign, String port, long endNs) {
+        /** What the port did. */
+        public enum Sign {
+            /** It sent its host nothing. */
+            SILENCE,
+            /** It paused its host. */
+            PAUSE
+        }
+    }
+
     private final ClickHouse server;
     private final String fabric;
 
@@ -136,6 +147,11 @@ public final class JobTable {
                 fabric,
                 allocation.job(),
                 new Sql.Time(allocation.startNs()));
+    }
+
+    /** The symptoms whose cause no reported counter could show: silences, then pauses, each oldest first. */
+    public List<Symptom> unexplained(Scope scope, Allocation allocation, TimeRange range) {
+        return new UnexplainedWindows(server, scope, allocation, range).find();
     }
 
     private static Allocation allocation(ResultSet row) throws SQLException {
