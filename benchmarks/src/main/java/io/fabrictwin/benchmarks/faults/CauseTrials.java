@@ -46,7 +46,7 @@ final class CauseTrials {
                 ? draw.shape(random.nextDouble(1.4, 1.8), 4)
                 : draw.shape(random.nextDouble(1.05, 1.6), 3);
         topology = new Topology(shape.wiring());
-        telemetry = draw.telemetry(Tier.VOQ_BYTES, voicing);
+        telemetry = draw.telemetry(trouble == Trouble.PAUSE_STORM ? Tier.COUNTERS : Tier.VOQ_BYTES, voicing);
         subjects = new Subjects(topology, voicing);
         atNs = random.nextLong(15 * telemetry.periodNs(), 25 * telemetry.periodNs());
         boolean losesLinks = trouble == Trouble.FABRIC_SHORTAGE || trouble == Trouble.REDUNDANCY_LOST;
@@ -60,6 +60,7 @@ final class CauseTrials {
             case INCAST -> incast();
             case SLOW_RECEIVER ->
                 receiver(Fault.Type.SLOW_RECEIVER, random.nextDouble(0.1, 0.7), IncidentKind.SLOW_RECEIVER);
+            case PAUSE_STORM -> receiver(Fault.Type.STALLED_RECEIVER, 0, IncidentKind.SLOW_RECEIVER);
             case CREDIT_STALL -> receiver(Fault.Type.CREDIT_STALL, 0, IncidentKind.CREDIT_STALL);
             case FABRIC_SHORTAGE ->
                 linksLost(

@@ -76,6 +76,9 @@ final class Congestion {
                 return port.isPausedByHost() ? IncidentKind.SLOW_RECEIVER : IncidentKind.CREDIT_STALL;
             }
         }
+        if (port.isShutByHost()) {
+            return IncidentKind.SLOW_RECEIVER;
+        }
         return isIncast(port) ? IncidentKind.INCAST : null;
     }
 
@@ -153,6 +156,9 @@ final class Congestion {
     private Finding slowReceiver(EgressPort port) {
         List<String> evidence = new ArrayList<>();
         evidence.add(String.format(Locale.ROOT, "the host sends %.0f pause frames a second", port.reading.pfcInPerS()));
+        if (port.flows.isEmpty() && port.isShutByHost()) {
+            return pauseStorm(port, evidence);
+        }
         if (port.knowledge == Knowledge.QUEUED) {
             evidence.add(String.format(
                     Locale.ROOT,
@@ -162,6 +168,19 @@ final class Congestion {
         }
         return atPort(
                 IncidentKind.SLOW_RECEIVER, port, port.flows, "its host pauses it, so it grants few credits", evidence);
+    }
+
+    /** No VOQ shows whether packets wait for the port, so its effect is not known. */
+    private Finding pauseStorm(EgressPort port, List<String> evidence) {
+        String subject = subject(port);
+        Impact impact = Impact.newBuilder()
+                .setEffect(Impact.Effect.UNKNOWN)
+                .addLeaves(inbound.device)
+                .addPorts(subject)
+                .setPortCount(1)
+                .build();
+        String summary = subject + " sends next to nothing: its host keeps it paused";
+        return new Finding(IncidentKind.SLOW_RECEIVER, subject, "", summary, evidence, impact);
     }
 
     private Finding creditStall(EgressPort port) {

@@ -65,7 +65,16 @@ final class EgressPort {
 
     /** Whether its host sends enough pause frames to matter. */
     boolean isPausedByHost() {
-        return reading.pfcInPerS() * PortReading.LONGEST_PAUSE_BITS / speedBps > 0.01;
+        return mostPausedShare() > 0.01;
+    }
+
+    /** Whether its host sends enough pause frames to stop it, and it is stopped: a pause storm. */
+    boolean isShutByHost() {
+        return mostPausedShare() > 0.5 && reading.outBps() < 0.001 * speedBps;
+    }
+
+    private double mostPausedShare() {
+        return reading.pfcInPerS() * PortReading.LONGEST_PAUSE_BITS / speedBps;
     }
 
     /** The mean over its bytes; 0 where it has none. */

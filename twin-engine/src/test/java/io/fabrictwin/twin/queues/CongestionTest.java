@@ -48,6 +48,33 @@ class CongestionTest {
     }
 
     @Test
+    void aPauseStormIsFoundWithoutVoqCountersAndAFewPausesOnAnIdlePortAreNone() {
+        long secondNs = 1_000_000_000;
+        long startNs = 1_800_000_000 * secondNs;
+        long[] pausesPerS = {12_000, 300, 0};
+        RunTotals totals = new RunTotals();
+        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, 1, totals);
+        for (int sample = 0; sample < 10; sample++) {
+            twin.accept(Tick.regular("test", startNs + sample * secondNs, secondNs));
+            long atNs = startNs + sample * secondNs + secondNs / 2;
+            FrameBuilder frame = new FrameBuilder("ncp-0");
+            for (int port = 0; port < pausesPerS.length; port++) {
+                frame.put(Kind.PORT, "eth-" + port, atNs, Metric.SPEED_BPS, 400_000_000_000L)
+                        .put(Kind.PORT, "eth-" + port, atNs, Metric.OUT_BYTES, 0)
+                        .put(Kind.PORT, "eth-" + port, atNs, Metric.PFC_IN_FRAMES, sample * pausesPerS[port]);
+            }
+            twin.accept(frame.build("test", atNs));
+        }
+        twin.accept(new Tick("test", startNs + 10 * secondNs, secondNs, Tick.Type.END));
+
+        assertThat(totals.incidents()).singleElement().satisfies(incident -> {
+            assertThat(incident.getKind()).isEqualTo(IncidentKind.SLOW_RECEIVER);
+            assertThat(incident.getSubject()).isEqualTo("ncp-0|eth-0");
+            assertThat(incident.getImpact().getEffect()).isEqualTo(Impact.Effect.UNKNOWN);
+        });
+    }
+
+    @Test
     void aBacklogAtAnIdlePortThatIsNotPausedIsACreditStall() {
         SteppedFabric fabric = new SteppedFabric(3, Traffic.ring(List.of(1, 5), 1, 2e7));
         fabric.accepted[5] = 0;
