@@ -120,10 +120,22 @@ final class Overview {
                     .setReason("no open incidents, but no fabric link is reported");
         }
         if (gravest == null) {
-            return overview.setHealth(FabricWindow.Health.HEALTHY).setReason("no open incidents");
+            return overview.setHealth(FabricWindow.Health.HEALTHY).setReason("no open incidents" + blindSpot(fabric));
         }
         return overview.setHealth(hurts(gravest) ? FabricWindow.Health.IMPAIRED : FabricWindow.Health.DEGRADED)
                 .setReason(gravest.getSummary());
+    }
+
+    /** What a fabric without incidents may still hide. */
+    private static String blindSpot(LearnedFabric fabric) {
+        long leaves = fabric.nodes().stream()
+                .filter(node -> node.isLeaf() && node.lacksVoqBytes())
+                .count();
+        if (leaves == 0) {
+            return "";
+        }
+        return ", but a credit stall, incast or fabric shortage may not show: "
+                + (leaves == 1 ? "1 leaf gives" : leaves + " leaves give") + " no VOQ bytes";
     }
 
     private static boolean hurts(Incident incident) {

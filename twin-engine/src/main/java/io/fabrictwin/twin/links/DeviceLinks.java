@@ -102,7 +102,8 @@ public final class DeviceLinks {
                 view.lateFrames(),
                 Math.max(totalBps(view.links(), Metric.IN_BYTES), totalBps(view.links(), Metric.OUT_BYTES)),
                 withLayout ? layout : List.of(),
-                ends);
+                ends,
+                !view.voqs().has(Metric.OUT_BYTES));
     }
 
     private static double totalBps(Series links, Metric bytes) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param meanBps the mean load of its links in the busier direction; NaN where they have no byte counters
  * @param layout its links and then its ports; empty where they are as in its last report
  * @param ends the status of each end of the layout
+ * @param lacksVoqBytes whether it has never given a VOQ's byte count
  */
 public record DeviceReport(
         @Nullable Role role,
@@ -27,7 +28,8 @@ public record DeviceReport(
         int lateFrames,
         double meanBps,
         List<Socket> layout,
-        List<EndStatus> ends) {
+        List<EndStatus> ends,
+        boolean lacksVoqBytes) {
 
     /**
      * A port or a link's end, and what is plugged into it.
@@ -52,7 +54,9 @@ public record DeviceReport(
         Encoder out = new Encoder().text(role == null ? "" : role.label()).text(collector);
         out.number(firstArrivalNs).number(arrivalNs).number(periodNs).flag(restarted);
         out.number(values).number(lateFrames).real(meanBps).list(layout, Socket::write);
-        return out.list(ends, (end, to) -> end.write(to, arrivalNs)).toBytes();
+        return out.list(ends, (end, to) -> end.write(to, arrivalNs))
+                .flag(lacksVoqBytes)
+                .toBytes();
     }
 
     public static DeviceReport read(byte[] bytes) {
@@ -61,6 +65,7 @@ public record DeviceReport(
         String collector = in.text();
         long firstArrivalNs = in.number();
         long arrivalNs = in.number();
+        // A report that an earlier release left in Kafka stops after its ends.
         return new DeviceReport(
                 role,
                 collector,
@@ -72,6 +77,7 @@ public record DeviceReport(
                 in.integer(),
                 in.real(),
                 in.list(Socket::read),
-                in.list(from -> EndStatus.read(from, arrivalNs)));
+                in.list(from -> EndStatus.read(from, arrivalNs)),
+                in.hasMore() && in.flag());
     }
 }

@@ -35,6 +35,7 @@ public final class Node {
     private long returnedNs;
     private double meanBps = Double.NaN;
     private boolean down;
+    private boolean lacksVoqBytes;
 
     private Window window = new Window(0, 0);
     private long firstArrivalNs;
@@ -116,6 +117,11 @@ public final class Node {
         return restartedNs;
     }
 
+    /** Whether it reports, and has never given a VOQ's byte count. */
+    public boolean lacksVoqBytes() {
+        return lacksVoqBytes && isReporting();
+    }
+
     public boolean isDown() {
         return down;
     }
@@ -175,6 +181,7 @@ public final class Node {
         ownPeriodNs = report.periodNs();
         restartedNs = report.restarted() ? arrivalNs : restartedNs;
         meanBps = report.meanBps();
+        lacksVoqBytes = report.lacksVoqBytes();
         if (!report.layout().isEmpty() || report.ends().isEmpty()) {
             changed |= replug(report.layout());
         }
@@ -243,7 +250,7 @@ public final class Node {
                 .number(expectedFromNs)
                 .number(returnedNs)
                 .real(meanBps);
-        out.flag(down).list(ends, End::save);
+        out.flag(down).list(ends, End::save).flag(lacksVoqBytes);
     }
 
     static Node read(String name, Decoder in) {
@@ -259,6 +266,7 @@ public final class Node {
         node.meanBps = in.real();
         node.down = in.flag();
         node.ends = in.list(from -> End.read(node, from));
+        node.lacksVoqBytes = in.isAtLeast(2) && in.flag();
         return node;
     }
 }
