@@ -58,6 +58,13 @@ class DialectsTest {
                 pipeline.collect(Flow.newAttempt(scope), config.collector(), config.settings());
                 StoredRun run = pipeline.store().run(scope);
                 TestSite.await("every device", () -> reporting(run) == DEVICES);
+                String calm = dialect == Dialect.EOS ? "4 leaves give no VOQ bytes" : "no open incidents";
+                TestSite.await(
+                        calm,
+                        () -> run.latestFabric(TimeRange.ALL)
+                                .value()
+                                .getReason()
+                                .endsWith(calm));
 
                 fabric.beginScript();
 
