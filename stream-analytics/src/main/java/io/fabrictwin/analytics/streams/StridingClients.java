@@ -16,7 +16,10 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
-/** Kafka's ordinary clients, except that a poll leaves out the partitions that their {@link Stride} finds ahead. */
+/**
+ * Kafka's ordinary clients, except that a poll leaves out the partitions that their {@link Stride} finds ahead, and that
+ * state is read by a {@link RestoreConsumer}.
+ */
 record StridingClients(Map<String, Stride> stridesByTopic) implements KafkaClientSupplier {
 
     @Override
@@ -26,7 +29,7 @@ record StridingClients(Map<String, Stride> stridesByTopic) implements KafkaClien
 
     @Override
     public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
-        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return new RestoreConsumer(config);
     }
 
     @Override
