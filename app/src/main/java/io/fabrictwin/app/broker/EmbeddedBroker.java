@@ -13,9 +13,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -27,19 +32,14 @@ import org.slf4j.LoggerFactory;
 public final class EmbeddedBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
     private static final String HOST = "127.0.0.1";
-
-    /** For a start that serves nobody: it soon gives up on its dead predecessor, and ends no transaction. */
-    private static final Map<String, String> RECOVERY = Map.of(
-            "broker.session.timeout.ms", "3000",
-            "broker.heartbeat.interval.ms", "250",
-            "transaction.abort.timed.out.transaction.cleanup.interval.ms", "3600000");
+    private static final int NODE = 1;
 
     private final KafkaRaftServer server;
-    private final int port;
+    private final Ports ports;
 
-    private EmbeddedBroker(KafkaRaftServer server, int port) {
+    private EmbeddedBroker(KafkaRaftServer server, Ports ports) {
         this.server = server;
-        this.port = port;
+        this.ports = ports;
     }
 
     /** Starts on a free port, with its log in the directory, which is made and formatted if it must be. */
@@ -54,13 +54,36 @@ public final class EmbeddedBroker implements AutoCloseable {
      */
     public static EmbeddedBroker start(Path directory, int port, Map<String, String> overrides) {
         if (wasKilled(directory)) {
-            // After a kill, Kafka 4.4.0 loads its groups twice: as the leader that it was, and as the one that it
-            // becomes. The end of the first load can be taken for that of the second. It then serves old offsets or
-            // none, and readers hang. So it recovers where no client finds it, and stops in order.
             LOG.info("the Kafka broker in {} was not stopped in order; recovering its log", directory);
-            launch(directory, 0, RECOVERY).close();
+            retirePredecessor(directory);
         }
-        return launch(directory, port, overrides);
+        return launch(directory, ports -> overrides, port);
+    }
+
+    /**
+     * After a kill, Kafka 4.4.0 first acts as the leader that it was, then has no leader, and then is one again. It can
+     * then serve half-loaded offsets, or end a transaction without writing its marks. Either hangs its readers. So the
+     * controller starts alone, and strikes off the dead broker.
+     */
+    private static void retirePredecessor(Path directory) {
+        try (EmbeddedBroker controller = launch(directory, EmbeddedBroker::controllerOnly, 0);
+                Admin admin = Admin.create(Map.of(
+                        AdminClientConfig.BOOTSTRAP_CONTROLLERS_CONFIG, HOST + ":" + controller.ports.controller()))) {
+            admin.unregisterBroker(NODE).all().get();
+        } catch (ExecutionException e) {
+            // A start that was itself killed may have done it already.
+            if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
+                throw cannotStart(directory, e);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw cannotStart(directory, e);
+        }
+    }
+
+    private static Map<String, String> controllerOnly(Ports ports) {
+        String listener = "CONTROLLER://" + HOST + ":" + ports.controller();
+        return Map.of("process.roles", "controller", "listeners", listener, "advertised.listeners", listener);
     }
 
     private static boolean wasKilled(Path directory) {
@@ -71,7 +94,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         return Files.exists(directory.resolve("meta.properties"));
     }
 
-    private static EmbeddedBroker launch(Path directory, int port, Map<String, String> overrides) {
+    private static EmbeddedBroker launch(Path directory, Function<Ports, Map<String, String>> overrides, int port) {
         // A broker that cannot write its log ends the process, and tells only its own log, which is off.
         Exit.setHaltProcedure((status, message) -> {
             LOG.error("the Kafka broker in {} cannot go on: is its disk full? Make room and start again", directory);
@@ -89,21 +112,25 @@ public final class EmbeddedBroker implements AutoCloseable {
             }
             Ports ports = Ports.free(port);
             Properties properties = properties(logDirectory, ports);
-            properties.putAll(overrides);
+            properties.putAll(overrides.apply(ports));
             server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
             server.startup();
-            return new EmbeddedBroker(server, ports.clients());
+            return new EmbeddedBroker(server, ports);
         } catch (Exception e) {
             if (server != null) {
                 server.shutdown();
             }
-            throw new UnavailableException(
-                    "the Kafka broker in " + directory + " cannot start: " + KafkaFailure.reason(e), e);
+            throw cannotStart(directory, e);
         }
     }
 
+    private static UnavailableException cannotStart(Path directory, Exception cause) {
+        return new UnavailableException(
+                "the Kafka broker in " + directory + " cannot start: " + KafkaFailure.reason(cause), cause);
+    }
+
     public String address() {
-        return HOST + ":" + port;
+        return HOST + ":" + ports.clients();
     }
 
     @Override
@@ -115,7 +142,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static void format(String logDirectory) throws Exception {
         new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
-                .setNodeId(1)
+                .setNodeId(NODE)
                 .setClusterId(Uuid.randomUuid().toString())
                 .setDirectories(List.of(logDirectory))
                 .setMetadataLogDirectory(logDirectory)
@@ -129,14 +156,14 @@ public final class EmbeddedBroker implements AutoCloseable {
         String controller = HOST + ":" + ports.controller();
         Properties broker = new Properties();
         broker.put("process.roles", "broker,controller");
-        broker.put("node.id", "1");
+        broker.put("node.id", Integer.toString(NODE));
         broker.put("log.dirs", logDirectory);
         broker.put("listeners", clients + ",CONTROLLER://" + controller);
         broker.put("advertised.listeners", clients);
         broker.put("inter.broker.listener.name", "CLIENTS");
         broker.put("controller.listener.names", "CONTROLLER");
         broker.put("listener.security.protocol.map", "CLIENTS:PLAINTEXT,CONTROLLER:PLAINTEXT");
-        broker.put("controller.quorum.voters", "1@" + controller);
+        broker.put("controller.quorum.voters", NODE + "@" + controller);
         broker.put("auto.create.topics.enable", "false");
 
         // One node holds one copy of everything.

@@ -1,8 +1,11 @@
 package io.fabrictwin.app.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -48,6 +52,31 @@ class EmbeddedBrokerTest {
                             .partitionsToOffsetAndMetadata()
                             .get())
                     .isEqualTo(latest);
+        }
+    }
+
+    @Test
+    void aStartThatFailsAfterAKillCanBeTriedAgain(@TempDir Path folder) throws Exception {
+        Path killed = folder.resolve("killed");
+        try (EmbeddedBroker broker = EmbeddedBroker.start(folder.resolve("running"));
+                Admin admin = admin(broker)) {
+            admin.createTopics(List.of(new NewTopic("frames", 1, (short) 1)))
+                    .all()
+                    .get();
+            copy(folder.resolve("running"), killed);
+        }
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThatThrownBy(() -> EmbeddedBroker.start(killed, taken.getLocalPort(), Map.of()))
+                    .hasMessageContaining("cannot start");
+        }
+
+        try (EmbeddedBroker broker = EmbeddedBroker.start(killed);
+                Admin admin = admin(broker)) {
+            TopicPartition frames = new TopicPartition("frames", 0);
+            assertThat(admin.listOffsets(Map.of(frames, OffsetSpec.latest()))
+                            .all()
+                            .get())
+                    .containsKey(frames);
         }
     }
 
