@@ -3,8 +3,6 @@ package io.fabrictwin.benchmarks.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.analytics.kafka.Pause;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,10 +31,7 @@ class KilledBrokerTest {
     @Test
     @Timeout(300)
     void aKillAmongCommitsLeavesNoTransactionOpen(@TempDir Path folder) throws Exception {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Deployment.freePort();
         String address = "127.0.0.1:" + port;
         try (Child broker = new Child(
                         folder.resolve("log"),
