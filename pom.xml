@@ -19,10 +19,15 @@
 
   <modules>
     <module>schemas</module>
+    <module>formats</module>
+    <module>gnmi</module>
+    <module>embedded</module>
     <module>collectors</module>
     <module>emulator</module>
     <module>twin-engine</module>
     <module>stream-analytics</module>
+    <module>operations</module>
+    <module>console</module>
     <module>app</module>
     <module>benchmarks</module>
   </modules>
@@ -35,11 +40,39 @@
     <!-- The embedded broker uses classes that are not public API: upgrade with care. -->
     <kafka.version>4.4.0</kafka.version>
     <build.folder>target</build.folder>
+    <test.folder>${java.io.tmpdir}</test.folder>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*sources/.*</errorprone.args>
   </properties>
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>stream-analytics</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>gnmi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>operations</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>io.fabrictwin</groupId>
         <artifactId>schemas</artifactId>
@@ -63,6 +96,11 @@
       <dependency>
         <groupId>io.fabrictwin</groupId>
         <artifactId>stream-analytics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.fabrictwin</groupId>
+        <artifactId>console</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -143,6 +181,16 @@
         <version>3.6.1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
         <version>${kafka.version}</version>
@@ -202,7 +250,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx2g -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <!-- On few cores, the optimising compiler costs a test run more than it gives back. -->
+          <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED -Djava.io.tmpdir=${test.folder}</argLine>
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <project.root>${maven.multiModuleProjectDirectory}</project.root>

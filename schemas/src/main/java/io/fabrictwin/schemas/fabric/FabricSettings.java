@@ -1,8 +1,9 @@
 package io.fabrictwin.schemas.fabric;
 
-import io.fabrictwin.schemas.input.YamlSection;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,30 +12,33 @@ import org.jspecify.annotations.Nullable;
  * @param baseLatencyNs the latency of an idle path between leaves; within a leaf it is a little less
  * @param pauseThresholdBytes what an ingress port holds before it pauses its sender
  * @param plan the intended cabling; empty where there is none
+ * @param changed the settings that the config gives
  */
 public record FabricSettings(
         Transport transport,
         @Nullable Long baseLatencyNs,
         @Nullable Long pauseThresholdBytes,
-        List<Cable> plan) {
+        List<PlannedCable> plan,
+        Map<Setting, Double> changed) {
 
     public static final FabricSettings DEFAULT = new FabricSettings(Transport.SCHEDULED, null, null, List.of());
 
     public FabricSettings {
         plan = List.copyOf(plan);
+        changed = Map.copyOf(changed);
     }
 
-    /** Reads the keys {@code transport}, {@code hardware} and {@code cabling-plan} of a config file. */
-    public static FabricSettings read(YamlSection root) {
-        YamlSection hardware = root.section("hardware");
-        Path plan = root.path("cabling-plan");
-        return new FabricSettings(
-                root.choice("transport", Transport.SCHEDULED),
-                hardware.has("base-latency-ns") ? hardware.integer("base-latency-ns", 0, 1, 1_000_000_000L) : null,
-                hardware.has("pause-threshold-bytes")
-                        ? hardware.integer("pause-threshold-bytes", 0, 1, 1L << 40)
-                        : null,
-                plan == null ? List.of() : CablingPlan.read(plan));
+    public FabricSettings(
+            Transport transport,
+            @Nullable Long baseLatencyNs,
+            @Nullable Long pauseThresholdBytes,
+            List<PlannedCable> plan) {
+        this(transport, baseLatencyNs, pauseThresholdBytes, plan, Map.of());
+    }
+
+    public double of(Setting setting) {
+        Double given = changed.get(setting);
+        return given == null ? setting.usual() : given;
     }
 
     /** These settings, with whatever they leave at its default taken from those that a recording carries. */
@@ -45,6 +49,10 @@ public record FabricSettings(
                         transport != DEFAULT.transport ? transport : carried.transport,
                         baseLatencyNs != null ? baseLatencyNs : carried.baseLatencyNs,
                         pauseThresholdBytes != null ? pauseThresholdBytes : carried.pauseThresholdBytes,
-                        plan);
+                        plan,
+                        Stream.of(carried.changed, changed)
+                                .flatMap(each -> each.entrySet().stream())
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey, Map.Entry::getValue, (theirs, own) -> own)));
     }
 }

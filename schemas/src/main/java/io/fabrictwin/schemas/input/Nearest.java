@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the names that a misspelt one may have meant. */
 public final class Nearest {
@@ -34,23 +35,8 @@ public final class Nearest {
     }
 
     /** Levenshtein distance, whatever the letter case. */
-    static int distance(String left, String right) {
-        String a = fold(left);
-        String b = fold(right);
-        int[] costs = new int[b.length() + 1];
-        for (int j = 0; j < costs.length; j++) {
-            costs[j] = j;
-        }
-        for (int i = 1; i <= a.length(); i++) {
-            int diagonal = costs[0];
-            costs[0] = i;
-            for (int j = 1; j <= b.length(); j++) {
-                int replaced = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                diagonal = costs[j];
-                costs[j] = Math.min(replaced, 1 + Math.min(costs[j], costs[j - 1]));
-            }
-        }
-        return costs[b.length()];
+    public static int distance(String left, String right) {
+        return LevenshteinDistance.getDefaultInstance().apply(fold(left), fold(right));
     }
 
     private static String fold(String text) {

@@ -2,6 +2,7 @@ package io.fabrictwin.schemas.input;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** Parses numbers with units, for flags and YAML alike. Each method throws {@link BadInputException}. */
 public final class Quantities {
-    private static final Pattern TERM = Pattern.compile("(\\d{1,20}(?:\\.\\d{1,20})?(?:e\\d{1,2})?) ?([a-z/]*) ?");
+    private static final Pattern TERM =
+            Pattern.compile("(\\d(?:[\\d.,'\u2019 ]{0,40}\\d)?(?:e[-+]?\\d{1,2})?) ?([a-z/]*) ?");
     private static final Map<String, Long> NANOSECONDS = Map.of(
             "ns",
             1L,
@@ -63,13 +65,16 @@ public final class Quantities {
         return sum(text, PREFIXES, "b", "a size, such as 4096, 24MB or 1GiB");
     }
 
-    /** Such as {@code 400G} or {@code 100Gbps}. */
+    /** Such as {@code 400G}, {@code 100Gbps} or {@code 400GbE}. */
     public static long bitsPerSecond(String text) {
-        return sum(text, PREFIXES, "bps|b/s|bit/s", "a speed, such as 400G");
+        return sum(text, PREFIXES, "bps|b/s|bit/s|bit|be|b|e", "a speed, such as 400G");
     }
 
     private static long sum(String text, Map<String, Long> units, String optionalSuffix, String expected) {
-        String rest = text.strip().toLowerCase(Locale.ROOT).replace("_", "");
+        String rest = Normalizer.normalize(text, Normalizer.Form.NFKC)
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replace("_", "");
         Matcher term = TERM.matcher(rest);
         BigDecimal total = BigDecimal.ZERO;
         int at = 0;
@@ -77,11 +82,11 @@ public final class Quantities {
             Long unit = term.region(at, rest.length()).lookingAt()
                     ? units.get(term.group(2).replaceFirst("(" + optionalSuffix + ")$", ""))
                     : null;
-            // Only a duration is a sum of terms: "1 000" is no size.
+            // Only a duration is a sum of terms.
             if (unit == null || (at > 0 && !optionalSuffix.isEmpty())) {
                 throw new BadInputException(Text.quote(text) + " is not " + expected);
             }
-            total = total.add(new BigDecimal(term.group(1)).multiply(BigDecimal.valueOf(unit)));
+            total = total.add(Decimals.parse(term.group(1)).multiply(BigDecimal.valueOf(unit)));
             at = term.end();
         } while (at < rest.length());
         if (total.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) > 0) {

@@ -11,11 +11,17 @@ final class Column {
     private static final long[] NO_NUMBERS = {};
     private static final String[] NO_TEXTS = {};
 
-    private final BitSet present = new BitSet();
+    private final BitSet present;
     private long[] numbers = NO_NUMBERS;
     private @Nullable String[] texts = NO_TEXTS;
 
+    Column(BitSet present, long[] numbers) {
+        this.present = present;
+        this.numbers = numbers;
+    }
+
     Column(Metric metric, int expectedRows) {
+        present = new BitSet();
         if (metric.type() == Metric.Type.TEXT) {
             texts = new String[expectedRows];
         } else {
@@ -41,6 +47,10 @@ final class Column {
 
     BitSet present() {
         return present;
+    }
+
+    long[] copyNumbers(int rows) {
+        return Arrays.copyOf(numbers, rows);
     }
 
     long number(int row) {

@@ -25,12 +25,29 @@ public record Frame(String collector, long arrivalNs, String device, List<Readin
         return Readings.empty(kind);
     }
 
+    /** Whether its device is a host. */
+    public boolean isOfHost() {
+        return !tables.isEmpty()
+                && tables.stream().allMatch(table -> table.kind().isOfHost());
+    }
+
     public int valueCount() {
         int count = 0;
         for (Readings table : tables) {
             count += table.valueCount();
         }
         return count;
+    }
+
+    /** The same frame with other readings of one kind that it holds. */
+    public Frame with(Readings replacement) {
+        return new Frame(
+                collector,
+                arrivalNs,
+                device,
+                tables.stream()
+                        .map(table -> table.kind() == replacement.kind() ? replacement : table)
+                        .toList());
     }
 
     public Frame arrivedAt(String newCollector, long newArrivalNs) {

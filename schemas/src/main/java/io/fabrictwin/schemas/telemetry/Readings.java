@@ -1,10 +1,13 @@
 package io.fabrictwin.schemas.telemetry;
 
+import io.fabrictwin.schemas.catalogue.FixedPoint;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,10 @@ public final class Readings {
         return names.size();
     }
 
+    List<String> names() {
+        return names;
+    }
+
     public String name(int row) {
         return names.get(row);
     }
@@ -61,9 +68,14 @@ public final class Readings {
         return column != null && column.present().get(row);
     }
 
-    /** An unsigned number. Only for a value that the row {@linkplain #has(int, Metric) has}. */
+    /** An unsigned number, or a {@link FixedPoint} one. Only for a value that the row {@linkplain #has(int, Metric) has}. */
     public long number(int row, Metric metric) {
         return column(metric).number(row);
+    }
+
+    /** A new array with a number for each row, and 0 where the row lacks the metric. */
+    public long[] numbers(Metric metric) {
+        return has(metric) ? column(metric).copyNumbers(rows()) : new long[rows()];
     }
 
     /** Only for a text metric that the row {@linkplain #has(int, Metric) has}. */
@@ -84,9 +96,32 @@ public final class Readings {
         return count;
     }
 
+    /** The same readings under other names. */
+    public Readings renamed(UnaryOperator<String> rename) {
+        return new Readings(
+                kind,
+                names.stream().map(rename).toList(),
+                timesNs,
+                columns,
+                gone.stream().map(rename).toList());
+    }
+
+    /** The same readings with other values of a text metric, given by row. */
+    public Readings withTexts(Metric metric, IntFunction<String> texts) {
+        Column replaced = new Column(metric, rows());
+        column(metric).present().stream().forEach(row -> replaced.set(row, texts.apply(row)));
+        @Nullable Column[] all = columns.clone();
+        all[metric.id()] = replaced;
+        return new Readings(kind, names, timesNs, all, gone);
+    }
+
     /** A value as a sample table spells it. */
     public String format(int row, Metric metric) {
-        return metric.type() == Metric.Type.TEXT ? text(row, metric) : Long.toUnsignedString(number(row, metric));
+        return switch (metric.type()) {
+            case TEXT -> text(row, metric);
+            case DECIMAL -> FixedPoint.format(number(row, metric));
+            case COUNTER, LEVEL, FLAG -> Long.toUnsignedString(number(row, metric));
+        };
     }
 
     Column column(Metric metric) {

@@ -22,6 +22,14 @@ public record TargetStatus(
         String lastError)
         implements Telemetry {
 
+    /** With this in place of a last error, where it has none. */
+    public TargetStatus orError(String error) {
+        return lastError.isEmpty()
+                ? new TargetStatus(
+                        collector, arrivalNs, device, protocol, state, lastDataNs, clockSkewNs, counts, error)
+                : this;
+    }
+
     /** Ordinals are stored: append, never reorder. */
     public enum State {
         DISCONNECTED,

@@ -17,10 +17,10 @@ public final class TelemetryCodec {
     private TelemetryCodec() {}
 
     public static byte[] encode(Scope scope, Telemetry telemetry) {
-        return toMessage(scope, telemetry).toByteArray();
+        return toMessage(scope, telemetry, NumberCoding.NONE).toByteArray();
     }
 
-    public static TelemetryRecord toMessage(Scope scope, Telemetry telemetry) {
+    public static TelemetryRecord toMessage(Scope scope, Telemetry telemetry, NumberCoding coding) {
         TelemetryRecord.Builder record = TelemetryRecord.newBuilder()
                 .setVersion(VERSION)
                 .setFabric(scope.fabric())
@@ -28,7 +28,7 @@ public final class TelemetryCodec {
                 .setCollector(telemetry.collector())
                 .setArrivalNs(telemetry.arrivalNs());
         if (telemetry instanceof Frame frame) {
-            record.setFrame(FrameCodec.encode(frame));
+            record.setFrame(FrameCodec.encode(frame, coding));
         } else if (telemetry instanceof Tick tick) {
             record.setTick(TickBody.newBuilder()
                     .setWindowNs(tick.windowNs())
@@ -42,28 +42,28 @@ public final class TelemetryCodec {
     /** Throws {@link BadInputException} for bytes that are not a record of a known version. */
     public static Scoped decode(byte[] bytes) {
         try {
-            return fromMessage(TelemetryRecord.parseFrom(bytes));
+            return fromMessage(TelemetryRecord.parseFrom(bytes), NumberCoding.NONE);
         } catch (InvalidProtocolBufferException e) {
             throw new BadInputException("damaged telemetry record: " + e.getMessage(), e);
         }
     }
 
     /** Throws as {@link #decode} does. */
-    public static Scoped fromMessage(TelemetryRecord record) {
+    public static Scoped fromMessage(TelemetryRecord record, NumberCoding coding) {
         try {
             if (record.getVersion() != VERSION) {
                 throw new BadInputException("telemetry record of format version " + record.getVersion()
                         + ", but this release reads version " + VERSION + ": upgrade Fabric Twin");
             }
-            return new Scoped(new Scope(record.getFabric(), record.getRun()), body(record));
+            return new Scoped(new Scope(record.getFabric(), record.getRun()), body(record, coding));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new BadInputException("damaged telemetry record: " + e.getMessage(), e);
         }
     }
 
-    private static Telemetry body(TelemetryRecord record) {
+    private static Telemetry body(TelemetryRecord record, NumberCoding coding) {
         return switch (record.getBodyCase()) {
-            case FRAME -> FrameCodec.decode(record.getCollector(), record.getArrivalNs(), record.getFrame());
+            case FRAME -> FrameCodec.decode(record.getCollector(), record.getArrivalNs(), record.getFrame(), coding);
             case TICK ->
                 new Tick(
                         record.getCollector(),

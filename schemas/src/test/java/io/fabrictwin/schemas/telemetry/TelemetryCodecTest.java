@@ -34,7 +34,7 @@ class TelemetryCodecTest {
 
     @Test
     void aNewerVersionIsRefusedByName() {
-        byte[] newer = TelemetryCodec.toMessage(SCOPE, FRAME).toBuilder()
+        byte[] newer = TelemetryCodec.toMessage(SCOPE, FRAME, NumberCoding.NONE).toBuilder()
                 .setVersion(2)
                 .build()
                 .toByteArray();

@@ -1,5 +1,0 @@
-/** Arrival times and ticks for files that carry only the devices' own stamps. */
-@NullMarked
-package io.fabrictwin.schemas.timeline;
-
-import org.jspecify.annotations.NullMarked;
