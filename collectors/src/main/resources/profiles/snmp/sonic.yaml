@@ -3,6 +3,11 @@ snmp:
   extends: if-mib
   # Its sysObjectID is that of any Linux host.
   match-description: SONiC
+  # Backplane, management, inband and recirculation ports are typed as Ethernet, and their aliases differ by platform.
+  # Their indexes begin at 9000, 10000, 11000 and 12000.
+  last-if-index: 8999
+  # ifName and ifDescr are both the port's alias, such as Ethernet1/1. Everywhere else it is Ethernet0, at ifIndex 1.
+  native-name-prefix: Ethernet
   columns:
     # Requests and indications, by priority.
     - {metric: pfc_out_frames, oid: 1.3.6.1.4.1.9.9.813.1.2.1.2, index: interface.*}

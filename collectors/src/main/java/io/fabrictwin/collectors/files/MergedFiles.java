@@ -1,12 +1,12 @@
 package io.fabrictwin.collectors.files;
 
+import io.fabrictwin.formats.timeline.ImpliedTime;
+import io.fabrictwin.formats.timeline.StampedFrames;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
-import io.fabrictwin.schemas.timeline.ImpliedTime;
-import io.fabrictwin.schemas.timeline.StampedFrames;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Comparator;

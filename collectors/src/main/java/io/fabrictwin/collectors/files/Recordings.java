@@ -1,14 +1,16 @@
 package io.fabrictwin.collectors.files;
 
-import io.fabrictwin.collectors.foreign.ForeignFile;
+import io.fabrictwin.collectors.fboss.FbossFile;
+import io.fabrictwin.collectors.importers.ForeignFile;
+import io.fabrictwin.formats.csv.CsvHeader;
+import io.fabrictwin.formats.file.InputFile;
+import io.fabrictwin.formats.recording.RecordingFormat;
+import io.fabrictwin.formats.recording.RecordingReader;
+import io.fabrictwin.formats.table.SampleTable;
+import io.fabrictwin.formats.timeline.ImpliedTime;
+import io.fabrictwin.formats.timeline.StampedFrames;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.InputFile;
-import io.fabrictwin.schemas.recording.RecordingFormat;
-import io.fabrictwin.schemas.recording.RecordingReader;
-import io.fabrictwin.schemas.table.SampleTable;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
-import io.fabrictwin.schemas.timeline.ImpliedTime;
-import io.fabrictwin.schemas.timeline.StampedFrames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -55,12 +57,13 @@ public final class Recordings {
             return RecordingReader.open(input.name(), input.bytes(), input.contentBytes());
         }
         StampedFrames frames =
-                SampleTable.recognises(input) ? SampleTable.frames(input) : ForeignFile.open(input, profile);
+                SampleTable.recognises(input) ? SampleTable.frames(input, heldValues) : HostFiles.open(input);
+        frames = frames == null ? FbossFile.open(input) : frames;
+        frames = frames == null ? ForeignFile.open(input, profile) : frames;
         if (frames == null) {
-            throw BadInputException.at(
-                    input.name(),
-                    1,
-                    "is not a recording, the output of gnmic or Telegraf, or a sample table"
+            throw CsvHeader.notFound(
+                    input,
+                    "is not a recording, the output of gnmic, Telegraf or fboss2, a host's metrics or NCCL log, or a sample table"
                             + " with the header time,device,kind,name,metric,value");
         }
         return new ImpliedTime(frames, heldValues);

@@ -1,17 +1,15 @@
 package io.fabrictwin.collectors.gnmi;
 
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.schemas.wire.gnmi.CapabilityRequest;
-import io.fabrictwin.schemas.wire.gnmi.CapabilityResponse;
-import io.fabrictwin.schemas.wire.gnmi.GetRequest;
-import io.fabrictwin.schemas.wire.gnmi.GetResponse;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeRequest;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionList;
-import io.fabrictwin.schemas.wire.gnmi.gNMIGrpc;
+import io.fabrictwin.gnmi.wire.CapabilityRequest;
+import io.fabrictwin.gnmi.wire.CapabilityResponse;
+import io.fabrictwin.gnmi.wire.GetRequest;
+import io.fabrictwin.gnmi.wire.GetResponse;
+import io.fabrictwin.gnmi.wire.SubscribeRequest;
+import io.fabrictwin.gnmi.wire.SubscriptionList;
+import io.fabrictwin.gnmi.wire.gNMIGrpc;
 import io.grpc.CallOptions;
-import io.grpc.Channel;
 import io.grpc.ClientCall;
-import io.grpc.ClientInterceptors;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -22,11 +20,16 @@ import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** One channel to a box. Its requests are spaced out, so that a box's control plane is never hurried. */
+/**
+ * The way to one box. Each Subscribe has a TCP connection to itself, since SONiC ends a subscription when another comes over
+ * the same one. Requests are spaced out, so that a box's control plane is never hurried.
+ */
 final class Connection implements AutoCloseable {
     /** At most 20 requests a second. */
     static final Duration REQUEST_GAP = Duration.ofMillis(50);
@@ -38,25 +41,52 @@ final class Connection implements AutoCloseable {
         GRPC_LOG.setLevel(Level.SEVERE);
     }
 
-    private final GnmiOptions options;
-    private final ManagedChannel managed;
-    private final Channel channel;
+    private final GnmiSource source;
+    private final NettyChannelBuilder builder;
+
+    /** For Capabilities, Gets and the first Subscribe. */
+    private final ManagedChannel main;
+
+    private final Set<ManagedChannel> others = ConcurrentHashMap.newKeySet();
+    private boolean hasSubscribed;
     private long nextRequestNs = System.nanoTime();
 
     /** Takes a subscription's responses, on a network thread. */
     interface Receiver {
+        /** Comes before any response. */
+        void started(Call call);
+
         /** The bytes are those of a SubscribeResponse, and are reused after the call. */
         void receive(byte[] bytes, int length);
 
         void ended(Failure why);
     }
 
-    private Connection(GnmiOptions options, ManagedChannel managed) {
-        this.options = options;
-        this.managed = managed;
-        channel = ClientInterceptors.intercept(
-                managed,
-                MetadataUtils.newAttachHeadersInterceptor(options.credentials().headers()));
+    /** An open Subscribe. Thread-safe. */
+    static final class Call {
+        private final ClientCall<SubscribeRequest, ResponseBuffer> call;
+        private boolean isCancelled;
+
+        private Call(ClientCall<SubscribeRequest, ResponseBuffer> call) {
+            this.call = call;
+        }
+
+        synchronized void send(SubscribeRequest request) {
+            if (!isCancelled) {
+                call.sendMessage(request);
+            }
+        }
+
+        synchronized void cancel() {
+            isCancelled = true;
+            call.cancel("no longer wanted", null);
+        }
+    }
+
+    private Connection(GnmiSource source, NettyChannelBuilder builder) {
+        this.source = source;
+        this.builder = builder;
+        main = builder.build();
     }
 
     /** Looks the host up anew. The first request connects. */
@@ -73,18 +103,23 @@ final class Connection implements AutoCloseable {
                     .directExecutor()
                     .disableRetry()
                     .userAgent("fabric-twin")
+                    .intercept(MetadataUtils.newAttachHeadersInterceptor(credentials.headers()))
                     .keepAliveTime(keepalive.toNanos(), TimeUnit.NANOSECONDS)
                     .maxInboundMessageSize(source.options().maxMessageBytes());
             if (!credentials.serverName().isEmpty()) {
                 builder.overrideAuthority(new Address(credentials.serverName(), address.getPort()).toString());
             }
-            return new Connection(source.options(), builder.build());
+            return new Connection(source, builder);
         } catch (IOException | IllegalArgumentException e) {
             throw new Failure(
                     Failure.Type.LOST,
                     "tls-ca, tls-cert and tls-key must be PEM files, the key as unencrypted PKCS #8 (" + e.getMessage()
                             + ")");
         }
+    }
+
+    GnmiSource source() {
+        return source;
     }
 
     /** Empty where the box will not tell. */
@@ -96,7 +131,7 @@ final class Connection implements AutoCloseable {
             if (failure.type == Failure.Type.REFUSED) {
                 return CapabilityResponse.getDefaultInstance();
             }
-            throw failure.atFirstRequest(options.credentials());
+            throw failure.atFirstRequest(source.options().credentials());
         }
     }
 
@@ -108,15 +143,21 @@ final class Connection implements AutoCloseable {
         }
     }
 
-    /** Returns what cancels the subscription. */
-    Runnable subscribe(SubscriptionList list, Receiver receiver) throws InterruptedException {
+    void subscribe(SubscriptionList list, Receiver receiver) throws InterruptedException {
         awaitTurn();
-        ClientCall<SubscribeRequest, ResponseBuffer> call = channel.newCall(
+        ManagedChannel channel = hasSubscribed ? builder.build() : main;
+        if (hasSubscribed) {
+            others.add(channel);
+        }
+        hasSubscribed = true;
+        ClientCall<SubscribeRequest, ResponseBuffer> grpc = channel.newCall(
                 gNMIGrpc.getSubscribeMethod().toBuilder(
                                 ProtoUtils.marshaller(SubscribeRequest.getDefaultInstance()), new ResponseBuffer())
                         .build(),
                 CallOptions.DEFAULT);
-        call.start(
+        Call call = new Call(grpc);
+        receiver.started(call);
+        grpc.start(
                 new ClientCall.Listener<>() {
                     private int unacknowledged;
 
@@ -125,37 +166,40 @@ final class Connection implements AutoCloseable {
                         receiver.receive(response.bytes(), response.length());
                         if (++unacknowledged == ResponseBuffer.BATCH) {
                             unacknowledged = 0;
-                            call.request(ResponseBuffer.BATCH);
+                            grpc.request(ResponseBuffer.BATCH);
                         }
                     }
 
                     @Override
                     public void onClose(Status status, Metadata trailers) {
-                        receiver.ended(Failure.of(status, options));
+                        if (others.remove(channel)) {
+                            channel.shutdown();
+                        }
+                        receiver.ended(Failure.of(status, source));
                     }
                 },
                 new Metadata());
-        call.request(2 * ResponseBuffer.BATCH);
-        call.sendMessage(SubscribeRequest.newBuilder().setSubscribe(list).build());
-        return () -> call.cancel("no longer wanted", null);
+        grpc.request(2 * ResponseBuffer.BATCH);
+        call.send(SubscribeRequest.newBuilder().setSubscribe(list).build());
     }
 
     @Override
     public void close() {
-        managed.shutdownNow();
+        main.shutdownNow();
+        others.forEach(ManagedChannel::shutdownNow);
     }
 
     private gNMIGrpc.gNMIBlockingStub stub() throws InterruptedException {
         awaitTurn();
-        return gNMIGrpc.newBlockingStub(channel)
-                .withDeadlineAfter(options.timeout().toNanos(), TimeUnit.NANOSECONDS);
+        return gNMIGrpc.newBlockingStub(main)
+                .withDeadlineAfter(source.options().timeout().toNanos(), TimeUnit.NANOSECONDS);
     }
 
     private Failure failure(StatusRuntimeException e) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return Failure.of(e.getStatus(), options);
+        return Failure.of(e.getStatus(), source);
     }
 
     private void awaitTurn() throws InterruptedException {

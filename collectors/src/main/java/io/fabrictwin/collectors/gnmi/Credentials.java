@@ -1,9 +1,9 @@
 package io.fabrictwin.collectors.gnmi;
 
 import io.fabrictwin.collectors.session.Address;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.YamlSection;
 import io.grpc.ChannelCredentials;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.Metadata;
@@ -70,6 +70,11 @@ public record Credentials(
             tls.keyManager(certificate.toFile(), key.toFile());
         }
         return tls.build();
+    }
+
+    /** Whether a refused login may count towards locking an account. */
+    boolean namesAnAccount() {
+        return !username.isEmpty() || password != null || token != null;
     }
 
     Metadata headers() {

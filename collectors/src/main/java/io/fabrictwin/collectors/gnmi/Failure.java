@@ -1,11 +1,13 @@
 package io.fabrictwin.collectors.gnmi;
 
+import io.fabrictwin.collectors.gnmi.profile.GnmiProfile;
 import io.grpc.Status;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.ConnectException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
 
@@ -20,6 +22,8 @@ final class Failure extends Exception {
         LOST,
         /** The box is there, and will not serve this request. */
         REFUSED,
+        /** The box is at one of its limits. Leave it alone for a while. */
+        BUSY,
         /** Wait long: each attempt counts towards locking the account. */
         LOGIN_REFUSED,
         /** Ping less often. */
@@ -28,16 +32,31 @@ final class Failure extends Exception {
 
     final Type type;
 
+    /** For a refusal, the box's own code. */
+    final Status.Code code;
+
     Failure(Type type, String message) {
-        super(message, null, false, false);
-        this.type = type;
+        this(type, Status.Code.UNKNOWN, message);
     }
 
-    static Failure of(Status status, GnmiOptions options) {
+    private Failure(Type type, Status.Code code, String message) {
+        super(message, null, false, false);
+        this.type = type;
+        this.code = code;
+    }
+
+    static Failure of(Status status, GnmiSource source) {
+        GnmiOptions options = source.options();
         String said = options.credentials().redact(Objects.requireNonNullElse(status.getDescription(), ""));
         String detail = status.getCode() + (said.isEmpty() ? "" : ": " + said);
         if (said.contains("too_many_pings")) {
             return new Failure(Type.TOO_MANY_PINGS, "the box found the keepalive pings too frequent (too_many_pings)");
+        }
+        if (said.contains("connections are at capacity")) {
+            return new Failure(
+                    Type.BUSY,
+                    "the box has no room for another subscription (" + detail
+                            + "); stop one of its other collectors, or raise its threshold");
         }
         if (said.contains("exceeds maximum size")) {
             return new Failure(
@@ -48,10 +67,10 @@ final class Failure extends Exception {
         return switch (status.getCode()) {
             case OK -> new Failure(Type.LOST, "the box ended the subscription");
             case UNAUTHENTICATED, PERMISSION_DENIED ->
-                new Failure(Type.LOGIN_REFUSED, "the login was refused (" + detail + "); check username and password");
+                new Failure(Type.LOGIN_REFUSED, "the login was refused (" + detail + "); " + loginAdvice(said, source));
             case DEADLINE_EXCEEDED -> silence(options.timeout());
             case INVALID_ARGUMENT, NOT_FOUND, UNIMPLEMENTED, OUT_OF_RANGE, FAILED_PRECONDITION, RESOURCE_EXHAUSTED ->
-                new Failure(Type.REFUSED, detail);
+                new Failure(Type.REFUSED, status.getCode(), detail);
             case UNKNOWN ->
                 status.getCause() == null ? new Failure(Type.REFUSED, detail) : lost(status, detail, options);
             default -> lost(status, detail, options);
@@ -80,6 +99,17 @@ final class Failure extends Exception {
 
     String reason() {
         return String.valueOf(getMessage());
+    }
+
+    /** Whether it refuses a request for want of room, and for nothing in the request. */
+    boolean isForWantOfRoom() {
+        return code == Status.Code.RESOURCE_EXHAUSTED && !reason().contains("larger than max");
+    }
+
+    private static String loginAdvice(String said, GnmiSource source) {
+        List<String> advice = GnmiProfile.loginAdvice(
+                source.options().profile(), said, source.address().port());
+        return advice.isEmpty() ? "check username and password, or tls-cert and tls-key" : String.join("; ", advice);
     }
 
     private static Failure lost(Status status, String detail, GnmiOptions options) {

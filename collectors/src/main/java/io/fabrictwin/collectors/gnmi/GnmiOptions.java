@@ -1,9 +1,9 @@
 package io.fabrictwin.collectors.gnmi;
 
-import io.fabrictwin.collectors.mapping.GnmiProfile;
-import io.fabrictwin.collectors.mapping.MappingOptions;
-import io.fabrictwin.schemas.input.YamlSection;
-import io.fabrictwin.schemas.wire.gnmi.Encoding;
+import io.fabrictwin.collectors.gnmi.profile.GnmiProfile;
+import io.fabrictwin.collectors.gnmi.state.MappingOptions;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.gnmi.wire.Encoding;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ public record GnmiOptions(
     private static final int MAX_MESSAGE_BYTES = 1 << 30;
 
     public static GnmiOptions read(YamlSection section, GnmiOptions defaults) {
-        GnmiProfile profile = GnmiProfile.SHELF.read(section);
+        GnmiProfile profile = GnmiProfile.REGISTRY.read(section);
         long maxMessageBytes = section.bytes("max-msg-size", defaults.maxMessageBytes());
         if (maxMessageBytes < 1 || maxMessageBytes > MAX_MESSAGE_BYTES) {
             throw section.error("max-msg-size", "must be between 1 byte and 1GiB");

@@ -1,12 +1,12 @@
 package io.fabrictwin.collectors.gnmi;
 
 import io.fabrictwin.collectors.session.Feature;
-import io.fabrictwin.collectors.session.Feed;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Tally;
+import io.fabrictwin.gnmi.wire.ModelData;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Frame;
-import io.fabrictwin.schemas.wire.gnmi.ModelData;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Reads a box as a session would, until it has sent its whole state. It streams, since not every box serves ONCE. */
-final class GnmiProbe implements Feed {
+final class GnmiProbe implements SampleSink {
     private static final int ORGANIZATIONS_SHOWN = 3;
 
     private final String device;
@@ -52,32 +52,39 @@ final class GnmiProbe implements Feed {
 
     private ProbeResult read(GnmiSource source) throws Failure, InterruptedException {
         try (Connection connection = Connection.to(source, source.options().keepalive())) {
-            Visit visit = new Visit(connection, source.options(), this);
-            try (visit) {
-                visit.stopAwaitingNames();
-                if (!visit.sync()) {
-                    notes.add(visit.unsynced());
+            ConnectionAttempt attempt = new ConnectionAttempt(connection, this);
+            try (attempt) {
+                attempt.stopAwaitingNames();
+                if (!attempt.sync()) {
+                    notes.add(attempt.unsynced());
                 }
             }
-            notes.addAll(visit.refusals());
-            notes.addAll(visit.plan.profile().notes());
+            notes.addAll(attempt.refusals());
+            notes.addAll(attempt.plan().profile().notes());
+            notes.addAll(attempt.assumptions());
             if (Feature.CAPACITY.missingFrom(frames).equals(List.of("link speed_bps"))) {
                 notes.add("The box gives no speed for its fabric links. Set link-speed on its target.");
             }
             return new ProbeResult(
-                    source.protocol(), identity(visit), visit.plan.profile().name(), frames, tally, notes);
+                    source.protocol(),
+                    identity(attempt),
+                    attempt.plan().profile().name(),
+                    frames,
+                    tally,
+                    notes,
+                    attempt.plan().profile().advice());
         }
     }
 
-    private static String identity(Visit visit) {
-        String organizations = visit.capabilities.getSupportedModelsList().stream()
+    private static String identity(ConnectionAttempt attempt) {
+        String organizations = attempt.capabilities.getSupportedModelsList().stream()
                 .map(ModelData::getOrganization)
                 .filter(name -> !name.isBlank())
                 .distinct()
                 .limit(ORGANIZATIONS_SHOWN)
                 .collect(Collectors.joining(", "));
-        return ("gNMI " + visit.capabilities.getGNMIVersion()).strip() + " in "
-                + visit.plan.encoding().name().toLowerCase(Locale.ROOT)
+        return ("gNMI " + attempt.capabilities.getGNMIVersion()).strip() + " in "
+                + attempt.plan().encoding().name().toLowerCase(Locale.ROOT)
                 + (organizations.isEmpty() ? "" : ", with models of " + organizations);
     }
 

@@ -1,8 +1,8 @@
 package io.fabrictwin.collectors.gnmi;
 
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.collectors.session.Feed;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
 
@@ -17,8 +17,8 @@ public record GnmiSource(Address address, GnmiOptions options) implements Source
     }
 
     @Override
-    public Session start(Feed feed) {
-        GnmiSession session = new GnmiSession(this, feed);
+    public Session start(SampleSink sink) {
+        GnmiSession session = new GnmiSession(this, sink);
         session.start();
         return session;
     }

@@ -1,9 +1,11 @@
 package io.fabrictwin.collectors.runtime;
 
-import io.fabrictwin.collectors.mapping.Directory;
+import io.fabrictwin.collectors.names.Directory;
+import io.fabrictwin.collectors.names.ProtocolJoin;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
 import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +21,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,27 +37,36 @@ public final class Collector implements AutoCloseable {
 
     private final CollectorSettings settings;
     private final Map<Key, Running> running = new LinkedHashMap<>();
-    private final Set<TargetFeed> feeds = ConcurrentHashMap.newKeySet();
+    private final Set<TargetSink> targetSinks = ConcurrentHashMap.newKeySet();
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(2, Collector::daemon);
     private final Directory directory = new Directory();
-    private final Outlet outlet;
-    private final TargetFeed.Lent lent;
+    private final TelemetryEmitter emitter;
+    private final TargetSink.Shared shared;
     private boolean closed;
 
     private record Key(String device, String protocol) {}
 
-    private record Running(Source source, TargetFeed feed, Session session) {}
+    private record Running(Source source, TargetSink targetSink, Session session) {}
 
     public Collector(CollectorSettings settings, Predicate<Telemetry> sink) {
-        this(settings, sink, Collector::wallClockNs);
+        this(settings, sink, new SteadyClock(Collector::wallClockNs, System::nanoTime));
+    }
+
+    private Collector(CollectorSettings settings, Predicate<Telemetry> sink, SteadyClock clock) {
+        this(
+                settings,
+                record ->
+                        sink.test(record instanceof TargetStatus status ? status.orError(clock.recentStep()) : record),
+                (LongSupplier) clock);
     }
 
     Collector(CollectorSettings settings, Predicate<Telemetry> sink, LongSupplier clockNs) {
         this.settings = settings;
-        outlet = new Outlet(settings.name(), settings.interval().toNanos(), clockNs, sink, feeds);
-        lent = new TargetFeed.Lent(settings.interval(), clockNs, outlet, timer, new ConcurrentHashMap<>());
+        emitter = new TelemetryEmitter(settings.name(), settings.interval().toNanos(), clockNs, sink, targetSinks);
+        shared = new TargetSink.Shared(
+                settings.interval(), clockNs, emitter, timer, new ConcurrentHashMap<>(), new ConcurrentHashMap<>());
         settings.aliases().forEach(directory::declare);
-        lent.shared().put(Directory.class, directory);
+        shared.instances().put(Directory.class, directory);
         timer.setRemoveOnCancelPolicy(true);
         timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
@@ -67,7 +79,7 @@ public final class Collector implements AutoCloseable {
     public synchronized void start() {
         TargetsFile file = settings.targetsFile();
         List<Target> fromFile = file == null ? List.of() : file.read();
-        outlet.open();
+        emitter.open();
         follow(fromFile);
         timer.execute(this::tick);
         if (file != null) {
@@ -83,9 +95,9 @@ public final class Collector implements AutoCloseable {
         }
         closed = true;
         running.values().forEach(each -> each.session().close());
-        outlet.close();
+        emitter.close();
         timer.shutdownNow();
-        for (Object resource : lent.shared().values()) {
+        for (Object resource : shared.instances().values()) {
             if (resource instanceof AutoCloseable closeable) {
                 try {
                     closeable.close();
@@ -99,7 +111,7 @@ public final class Collector implements AutoCloseable {
     private void tick() {
         long waitNs = settings.interval().toNanos();
         try {
-            waitNs = outlet.tick();
+            waitNs = emitter.tick();
         } catch (RuntimeException e) {
             LOG.warn("could not send a tick: {}", e.toString());
         }
@@ -132,20 +144,26 @@ public final class Collector implements AutoCloseable {
             if (!old.source().equals(wanted.get(key))) {
                 running.remove(key);
                 old.session().close();
-                feeds.remove(old.feed());
-                old.feed().remove();
+                targetSinks.remove(old.targetSink());
+                old.targetSink().remove();
                 if (!wanted.containsKey(key)) {
-                    outlet.sendStatus(old.feed());
+                    emitter.sendStatus(old.targetSink());
                 }
                 if (!targets.containsKey(key.device())) {
                     directory.forget(key.device());
                 }
             }
         }
+        Set<String> withBoth = targets.values().stream()
+                .filter(target -> target.sources().size() > 1)
+                .map(Target::name)
+                .collect(Collectors.toSet());
+        shared.joins().keySet().retainAll(withBoth);
+        withBoth.forEach(name -> shared.joins().computeIfAbsent(name, ProtocolJoin::new));
         wanted.forEach((key, source) -> running.computeIfAbsent(key, unused -> {
-            TargetFeed feed = new TargetFeed(key.device(), key.protocol(), lent);
-            feeds.add(feed);
-            return new Running(source, feed, source.start(feed));
+            TargetSink targetSink = new TargetSink(key.device(), key.protocol(), shared);
+            targetSinks.add(targetSink);
+            return new Running(source, targetSink, source.start(targetSink));
         }));
     }
 

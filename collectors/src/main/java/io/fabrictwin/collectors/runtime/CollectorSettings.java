@@ -2,13 +2,15 @@ package io.fabrictwin.collectors.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fabrictwin.collectors.prometheus.PrometheusSource;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Nearest;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.input.YamlSection;
 import io.fabrictwin.schemas.telemetry.Tick;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param interval the sample period, which is also the length of a window
  * @param shard which of the {@code shards} collectors this is, from 0
  * @param targets those of the config itself, of all shards
- * @param aliases the devices that boxes mean by names such as {@code switch-4}, where this collector cannot ask them
+ * @param aliases the devices that boxes mean by names such as {@code switch-4}, where no collector reads them
  */
 public record CollectorSettings(
         String name,
@@ -56,12 +58,20 @@ public record CollectorSettings(
         TargetReader reader = new TargetReader(root);
         YamlSection aliases = root.section("aliases");
         Path file = root.path("targets-file");
+        List<Target> targets = new ArrayList<>(reader.read(root.section("targets"), false));
+        YamlSection prometheus = root.section("prometheus");
+        for (String name : prometheus.keys()) {
+            if (targets.stream().anyMatch(target -> target.name().equals(name))) {
+                throw prometheus.error(name, "a target has this name too; give this source another");
+            }
+            targets.add(new Target(name, List.of(PrometheusSource.read(prometheus.section(name)))));
+        }
         return new CollectorSettings(
                 collector.text("name", "collector-" + shard),
                 interval,
                 shard,
                 shards,
-                reader.read(root.section("targets")),
+                targets,
                 file == null ? null : new TargetsFile(file, reader),
                 aliases.keys().stream().collect(Collectors.toMap(alias -> alias, aliases::text)));
     }

@@ -1,13 +1,15 @@
 package io.fabrictwin.collectors.runtime;
 
+import io.fabrictwin.collectors.fboss.FbossSource;
 import io.fabrictwin.collectors.gnmi.GnmiOptions;
 import io.fabrictwin.collectors.gnmi.GnmiSource;
+import io.fabrictwin.collectors.gnmi.state.MappingOptions;
 import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Source;
 import io.fabrictwin.collectors.snmp.SnmpSource;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,19 +19,23 @@ final class TargetReader {
 
     private final GnmiOptions gnmi;
     private final SnmpSource.Defaults snmp;
+    private final FbossSource.Settings fboss;
 
     /** Reads the keys at the top of the config that all targets inherit. */
     TargetReader(YamlSection root) {
         gnmi = GnmiOptions.read(root, GnmiOptions.DEFAULT);
         snmp = new SnmpSource.Defaults(root.section("snmp"));
+        fboss = FbossSource.Settings.NONE.with(root.section("fboss"), false);
     }
 
     /** Reads a mapping of names to targets. */
-    List<Target> read(YamlSection targets) {
-        return targets.keys().stream().map(name -> read(targets, name)).toList();
+    List<Target> read(YamlSection targets, boolean isTargetsFile) {
+        return targets.keys().stream()
+                .map(name -> read(targets, name, isTargetsFile))
+                .toList();
     }
 
-    private Target read(YamlSection targets, String name) {
+    private Target read(YamlSection targets, String name, boolean isTargetsFile) {
         if (name.isBlank()
                 || name.length() > MAX_NAME_CHARS
                 || name.contains("|")
@@ -38,7 +44,14 @@ final class TargetReader {
         }
         YamlSection target = targets.section(name);
         List<Source> sources = new ArrayList<>();
-        if (target.has("address") || !target.has("snmp")) {
+        if (target.has("fboss")) {
+            String host = target.has("address") ? address(targets, name).host() : null;
+            sources.add(FbossSource.of(
+                    fboss.with(target.section("fboss"), isTargetsFile),
+                    () -> host == null ? address(targets, name).host() : host,
+                    MappingOptions.read(target, gnmi.mapping()),
+                    target));
+        } else if (target.has("address") || !target.has("snmp")) {
             sources.add(new GnmiSource(address(targets, name), GnmiOptions.read(target, gnmi)));
         }
         if (target.has("snmp")) {

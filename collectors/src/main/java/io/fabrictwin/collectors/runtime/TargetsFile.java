@@ -1,7 +1,7 @@
 package io.fabrictwin.collectors.runtime;
 
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class TargetsFile {
     List<Target> read() {
         versionRead = version();
         YamlSection root = YamlFile.read(file, System.getenv());
-        List<Target> targets = reader.read(root.isSection("targets") ? root.section("targets") : root);
+        List<Target> targets = reader.read(root.isSection("targets") ? root.section("targets") : root, true);
         root.rejectUnknownKeys();
         return targets;
     }

@@ -3,6 +3,7 @@ package io.fabrictwin.collectors.session;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.telemetry.Frame;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the twin can tell of a box, and the readings that it needs for that. */
@@ -19,7 +20,8 @@ public enum Feature {
     TRAFFIC_MATRIX("A measured traffic matrix", Kind.VOQ, Metric.OUT_BYTES),
     CONGESTION_CAUSES("Incasts and fabric shortages", Kind.VOQ, Metric.OUT_BYTES),
     QUEUE_PEAKS("Measured queue peaks", Kind.VOQ, Metric.PEAK_BYTES),
-    CREDIT_STALLS("Credit stalls, from the watchdog", Kind.VOQ, Metric.WATCHDOG_DELETES);
+    CREDIT_STALLS("Credit stalls, from the watchdog", Kind.VOQ, Metric.WATCHDOG_DELETES),
+    OPTICS("Optics that dim", Kind.OPTIC, Metric.RX_POWER_DBM);
 
     private final String description;
     private final Kind kind;
@@ -39,10 +41,20 @@ public enum Feature {
 
     /** What the frames lack for it, such as {@code link peer}; empty where they have all. */
     public List<String> missingFrom(List<Frame> frames) {
-        return needs.stream()
-                .filter(metric ->
-                        frames.stream().noneMatch(frame -> frame.readings(kind).has(metric)))
-                .map(metric -> kind.label() + " " + metric.label())
-                .toList();
+        List<String> missing = new ArrayList<>();
+        needs.stream()
+                .filter(metric -> lacks(frames, kind, metric))
+                .forEach(metric -> missing.add(kind.label() + " " + metric.label()));
+        // Bytes alone cannot tell a port that is full from one that holds its senders back.
+        if (this == CONGESTION_CAUSES
+                && lacks(frames, Kind.PORT, Metric.PFC_OUT_FRAMES)
+                && lacks(frames, Kind.VOQ, Metric.PEAK_BYTES)) {
+            missing.add(Kind.PORT.label() + " " + Metric.PFC_OUT_FRAMES.label());
+        }
+        return missing;
+    }
+
+    private static boolean lacks(List<Frame> frames, Kind kind, Metric metric) {
+        return frames.stream().noneMatch(frame -> frame.readings(kind).has(metric));
     }
 }

@@ -13,11 +13,25 @@ import java.util.stream.Collectors;
  * @param notes what the user should know, such as a path that the box refused
  */
 public record ProbeResult(
-        String protocol, String identity, String profile, List<Frame> frames, Tally tally, List<String> notes) {
+        String protocol,
+        String identity,
+        String profile,
+        List<Frame> frames,
+        Tally tally,
+        List<String> notes,
+        List<Advice> advice) {
+    public ProbeResult(
+            String protocol, String identity, String profile, List<Frame> frames, Tally tally, List<String> notes) {
+        this(protocol, identity, profile, frames, tally, notes, List.of());
+    }
 
     public ProbeResult {
         frames = List.copyOf(frames);
         notes = List.copyOf(notes);
+    }
+
+    public ProbeResult withFrames(List<Frame> others) {
+        return new ProbeResult(protocol, identity, profile, others, tally, notes, advice);
     }
 
     /** The readings of one box by several protocols, as one. */
@@ -30,7 +44,8 @@ public record ProbeResult(
                 joined(results, ProbeResult::profile, " and "),
                 results.stream().flatMap(result -> result.frames().stream()).toList(),
                 tally,
-                results.stream().flatMap(result -> result.notes().stream()).toList());
+                results.stream().flatMap(result -> result.notes().stream()).toList(),
+                results.stream().flatMap(result -> result.advice().stream()).toList());
     }
 
     private static String joined(List<ProbeResult> results, Function<ProbeResult, String> part, String separator) {

@@ -9,8 +9,8 @@ public interface Source {
     /** Such as {@code gnmi}. */
     String protocol();
 
-    /** Starts collecting, for ever, and returns at once. Trouble is reported to the feed and never thrown. */
-    Session start(Feed feed);
+    /** Starts collecting, for ever, and returns at once. Trouble is reported to the sink and never thrown. */
+    Session start(SampleSink sink);
 
     /**
      * Reads the target once, naming it {@code device}.

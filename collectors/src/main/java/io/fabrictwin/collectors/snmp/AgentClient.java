@@ -1,50 +1,59 @@
 package io.fabrictwin.collectors.snmp;
 
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.collectors.snmp.MessageCodec.Message;
 import io.fabrictwin.collectors.snmp.SnmpFailure.Cause;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.net.DatagramPacket;
-import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.snmp4j.CommunityTarget;
 import org.snmp4j.PDU;
+import org.snmp4j.ScopedPDU;
+import org.snmp4j.Snmp;
+import org.snmp4j.Target;
+import org.snmp4j.UserTarget;
+import org.snmp4j.mp.MPv3;
 import org.snmp4j.mp.SnmpConstants;
-import org.snmp4j.smi.Integer32;
+import org.snmp4j.security.SecurityLevel;
 import org.snmp4j.smi.OID;
 import org.snmp4j.smi.OctetString;
 import org.snmp4j.smi.UdpAddress;
 import org.snmp4j.smi.VariableBinding;
+import org.snmp4j.transport.DefaultUdpTransportMapping;
 
 /**
  * Asks one agent, one request at a time and at a bounded rate. Its socket is not connected, since some boxes answer from
- * another address. Only {@link #close} may be called from a second thread.
+ * another address. An interrupt ends a request.
  */
-final class AgentClient implements Closeable {
-    private static final int MAX_DATAGRAM_BYTES = 65_535;
-
+final class AgentClient implements Agent, Closeable {
     private final SnmpSettings settings;
-    private final InetSocketAddress agent;
-    private final DatagramSocket socket;
-    private final MessageCodec codec;
-    private final byte[] buffer = new byte[MAX_DATAGRAM_BYTES];
+    private final Snmp snmp;
+    private final Target<UdpAddress> target;
     private long nextSendNs = System.nanoTime();
     private boolean answered;
 
-    private AgentClient(SnmpSettings settings, InetSocketAddress agent, DatagramSocket socket) {
+    private AgentClient(SnmpSettings settings, Snmp snmp, UdpAddress agent) {
         this.settings = settings;
-        this.agent = agent;
-        this.socket = socket;
-        this.codec = new MessageCodec(settings.credentials(), new UdpAddress(agent.getAddress(), agent.getPort()));
+        this.snmp = snmp;
+        if (settings.credentials() instanceof Credentials.User user) {
+            target = new UserTarget<>();
+            target.setSecurityName(Dispatchers.octets(user.name()));
+            target.setSecurityLevel(SecurityLevel.AUTH_PRIV);
+        } else {
+            target = new CommunityTarget<>();
+            target.setSecurityName(Dispatchers.octets(
+                    ((Credentials.Community) settings.credentials()).community().reveal()));
+            target.setVersion(SnmpConstants.version2c);
+        }
+        target.setAddress(agent);
+        target.setTimeout(settings.timeout().toMillis());
+        target.setRetries(settings.retries());
     }
 
     static AgentClient open(Address address, SnmpSettings settings) throws IOException {
@@ -54,44 +63,50 @@ final class AgentClient implements Closeable {
         } catch (UnknownHostException e) {
             throw new SnmpFailure(Cause.SILENCE, "the name " + address.host() + " does not resolve");
         }
-        DatagramSocket socket = new DatagramSocket(0, host.isLoopbackAddress() ? host : null);
-        return new AgentClient(settings, new InetSocketAddress(host, address.port()), socket);
+        InetAddress local = host.isLoopbackAddress() ? host : new InetSocketAddress(0).getAddress();
+        Snmp snmp = new Snmp(
+                Dispatchers.of(settings.credentials(), Instant.now()),
+                new DefaultUdpTransportMapping(new UdpAddress(local, 0)));
+        snmp.listen();
+        return new AgentClient(settings, snmp, new UdpAddress(host, address.port()));
     }
 
     InetAddress host() {
-        return agent.getAddress();
+        return target.getAddress().getInetAddress();
     }
 
+    /** Null in v2c, and until the agent has named its engine. */
     @Nullable
     OctetString engineId() {
-        return codec.engineId();
+        return snmp.getMessageProcessingModel(MPv3.ID) instanceof MPv3 v3 ? v3.getEngineID(target.getAddress()) : null;
     }
 
-    /** Decodes a notification with this agent's keys. */
-    @Nullable
-    Message decode(byte[] datagram) {
-        return codec.decode(datagram);
-    }
-
-    PDU get(List<OID> oids) throws IOException {
+    @Override
+    public PDU get(List<OID> oids) throws IOException {
         return request(PDU.GET, oids, 0);
     }
 
-    PDU getBulk(List<OID> after, int repetitions) throws IOException {
+    @Override
+    public PDU getBulk(List<OID> after, int repetitions) throws IOException {
         return request(PDU.GETBULK, after, repetitions);
     }
 
     private PDU request(int type, List<OID> oids, int repetitions) throws IOException {
-        if (codec.needsDiscovery()) {
-            exchange(PDU.GET, List.of(), 0);
-            if (codec.needsDiscovery()) {
-                throw new SnmpFailure(Cause.SILENCE, "the agent does not name its v3 engine");
-            }
+        PDU request = new PDU();
+        if (settings.credentials() instanceof Credentials.User user) {
+            ScopedPDU scoped = new ScopedPDU();
+            scoped.setContextName(Dispatchers.octets(user.context()));
+            request = scoped;
         }
-        PDU answer = exchange(type, oids, repetitions);
-        if (isReport(answer, SnmpConstants.usmStatsNotInTimeWindows)) {
-            // The report has set our copy of the agent's clock.
-            answer = exchange(type, oids, repetitions);
+        request.setType(type);
+        request.addAllOIDs(oids.stream().map(VariableBinding::new).toArray(VariableBinding[]::new));
+        if (type == PDU.GETBULK) {
+            request.setMaxRepetitions(repetitions);
+        }
+        pace();
+        PDU answer = snmp.send(request, target).getResponse();
+        if (answer == null) {
+            throw new SnmpFailure(Cause.SILENCE, "no answer" + hint());
         }
         if (answer.getType() == PDU.REPORT) {
             throw reported(answer);
@@ -103,26 +118,6 @@ final class AgentClient implements Closeable {
         return answer;
     }
 
-    private PDU exchange(int type, List<OID> oids, int repetitions) throws IOException {
-        PDU request = codec.newPdu(type);
-        oids.forEach(oid -> request.add(new VariableBinding(oid)));
-        if (type == PDU.GETBULK) {
-            request.setMaxRepetitions(repetitions);
-        }
-        // A retry keeps the ID, so that a slow answer to the first try still counts.
-        request.setRequestID(new Integer32(ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE)));
-        byte[] datagram = codec.encode(request);
-        for (int attempt = 0; attempt <= settings.retries(); attempt++) {
-            pace();
-            socket.send(new DatagramPacket(datagram, datagram.length, agent));
-            PDU answer = await(request);
-            if (answer != null) {
-                return answer;
-            }
-        }
-        throw new SnmpFailure(Cause.SILENCE, "no answer" + hint());
-    }
-
     private String hint() {
         if (answered) {
             return "";
@@ -130,41 +125,9 @@ final class AgentClient implements Closeable {
         if (settings.credentials() instanceof Credentials.Community) {
             return "; check the address, the community and the agent's access list";
         }
-        return codec.needsDiscovery()
+        return engineId() == null
                 ? "; check the address and the agent's access list"
                 : " to an encrypted request; check priv-protocol and priv-password";
-    }
-
-    private @Nullable PDU await(PDU request) throws IOException {
-        long deadlineNs = System.nanoTime() + settings.timeout().toNanos();
-        for (long leftNs; (leftNs = deadlineNs - System.nanoTime()) > 0; ) {
-            DatagramPacket packet = new DatagramPacket(buffer, buffer.length);
-            socket.setSoTimeout((int) Math.max(1, leftNs / 1_000_000));
-            try {
-                socket.receive(packet);
-            } catch (SocketTimeoutException e) {
-                return null;
-            }
-            Message message = codec.decode(Arrays.copyOf(buffer, packet.getLength()));
-            if (message != null && answers(request, message)) {
-                return message.pdu();
-            }
-        }
-        return null;
-    }
-
-    private boolean answers(PDU request, Message message) {
-        PDU pdu = message.pdu();
-        if (settings.credentials() instanceof Credentials.User) {
-            // A report is matched by its message ID, since the agent may not have been able to read the request.
-            if (pdu.getType() == PDU.REPORT) {
-                return request.size() == 0 || answered || !isReport(pdu, SnmpConstants.usmStatsUnknownEngineIDs);
-            }
-            if (!message.authentic()) {
-                return false;
-            }
-        }
-        return pdu.getType() == PDU.RESPONSE && pdu.getRequestID().equals(request.getRequestID());
     }
 
     private void pace() throws InterruptedIOException {
@@ -203,7 +166,7 @@ final class AgentClient implements Closeable {
     }
 
     @Override
-    public void close() {
-        socket.close();
+    public void close() throws IOException {
+        snmp.close();
     }
 }

@@ -1,7 +1,6 @@
 package io.fabrictwin.collectors.snmp;
 
 import io.fabrictwin.collectors.session.Tally;
-import io.fabrictwin.collectors.snmp.Interfaces.Interface;
 import io.fabrictwin.collectors.snmp.Walker.Cell;
 import io.fabrictwin.collectors.snmp.Walker.Column;
 import io.fabrictwin.schemas.catalogue.Kind;
@@ -44,11 +43,11 @@ final class ColumnReader {
         return ruleOf.values().stream().distinct().sorted().map(rules::get).toList();
     }
 
-    void forget(Interface gone) {
+    void forget(Survey.Port gone) {
         Metric.ALL.forEach(metric -> ruleOf.remove(new Series(gone.kind(), gone.name(), metric)));
     }
 
-    List<Reading> read(Map<OID, Column> columns, Interfaces interfaces) {
+    List<Reading> read(Map<OID, Column> columns, Survey survey) {
         List<Reading> readings = new ArrayList<>();
         Set<Metric> partial = new HashSet<>();
         Map<OID, Set<OID>> taken = new HashMap<>();
@@ -59,7 +58,7 @@ final class ColumnReader {
                 continue;
             }
             Set<OID> takenRows = taken.computeIfAbsent(rule.oid(), unused -> new HashSet<>());
-            for (Reading reading : apply(rule, column, interfaces, takenRows)) {
+            for (Reading reading : apply(rule, column, survey, takenRows)) {
                 Integer serving = ruleOf.get(reading.series());
                 if (serving == null ? !partial.contains(rule.metric()) : at <= serving) {
                     ruleOf.put(reading.series(), at);
@@ -80,7 +79,7 @@ final class ColumnReader {
         return readings;
     }
 
-    private List<Reading> apply(ColumnRule rule, Column column, Interfaces interfaces, Set<OID> takenRows) {
+    private List<Reading> apply(ColumnRule rule, Column column, Survey survey, Set<OID> takenRows) {
         // A sum with a row missing would look like a reset, and then like a burst.
         if (rule.sums() && column.problem() != null) {
             return List.of();
@@ -89,7 +88,7 @@ final class ColumnReader {
         Set<Series> spoilt = new HashSet<>();
         column.rows().forEach((index, cell) -> {
             Integer owner = rule.owner(index);
-            Interface found = owner == null ? null : interfaces.byIndex().get(owner);
+            Survey.Port found = owner == null ? null : survey.ports().get(owner);
             Series series;
             if (owner != null && owner == ColumnRule.DEVICE) {
                 series = new Series(Kind.DEVICE, "", rule.metric());

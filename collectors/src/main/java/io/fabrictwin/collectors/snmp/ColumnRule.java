@@ -1,11 +1,11 @@
 package io.fabrictwin.collectors.snmp;
 
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Nearest;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -52,7 +52,7 @@ record ColumnRule(
         }
         Set<Long> trueWhen = numbers(column, "true-when");
         if (trueWhen.isEmpty() == (metric.type() == Metric.Type.FLAG)) {
-            throw column.error("true-when", "give this for up and isolated, and for no other metric");
+            throw column.error("true-when", "give this for a flag, such as up, and for no other metric");
         }
         ColumnRule rule = new ColumnRule(
                 metric,

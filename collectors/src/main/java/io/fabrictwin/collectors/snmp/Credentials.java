@@ -1,7 +1,7 @@
 package io.fabrictwin.collectors.snmp;
 
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,8 @@
 package io.fabrictwin.collectors.snmp;
 
-import io.fabrictwin.collectors.snmp.Walker.Column;
-import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.input.Text;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,90 +11,91 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.snmp4j.smi.OID;
-import org.snmp4j.smi.Variable;
 
 /**
- * A box's ports and links, by ifIndex. An interface is known by its name, since its index may change.
+ * The rows of a box's interface table, by ifIndex. An interface is known by its name, since its index may change.
  *
+ * @param reported those that are read
+ * @param others the rest, such as management ports and bundles, which LLDP may name too
  * @param whole whether the tables of names were read to their ends
  */
-record Interfaces(Map<Integer, Interface> byIndex, boolean whole) {
-    static final Interfaces NONE = new Interfaces(Map.of(), false);
-
+record Interfaces(Map<Integer, Interface> reported, List<Interface> others, boolean whole) {
     private static final OID IF_NAME = new OID("1.3.6.1.2.1.31.1.1.1.1");
+    private static final OID IF_ALIAS = new OID("1.3.6.1.2.1.31.1.1.1.18");
     private static final OID IF_DESCR = new OID("1.3.6.1.2.1.2.2.1.2");
     private static final OID IF_TYPE = new OID("1.3.6.1.2.1.2.2.1.3");
+    private static final OID IF_PHYS_ADDRESS = new OID("1.3.6.1.2.1.2.2.1.6");
     private static final OID IF_OPER_STATUS = new OID("1.3.6.1.2.1.2.2.1.8");
 
-    /** Its name is its ifName, or failing that its ifDescr. */
-    record Interface(Kind kind, String name, String description) {}
+    /**
+     * One row. A text that the box does not give is empty.
+     *
+     * @param name its ifName, or failing that its ifDescr
+     * @param comment its ifAlias, which an operator typed
+     */
+    record Interface(int index, String name, String description, String comment, String mac) {}
 
     static Interfaces read(
-            AgentClient agent, Walker walker, SnmpSettings settings, SnmpProfile profile, Consumer<String> problems)
+            Agent agent, Walker walker, SnmpSettings settings, SnmpProfile profile, Consumer<String> problems)
             throws IOException {
-        Map<OID, Column> table = walker.walk(agent, List.of(IF_NAME, IF_DESCR, IF_TYPE, IF_OPER_STATUS));
-        Column names = Objects.requireNonNull(table.get(IF_NAME));
-        Column descriptions = Objects.requireNonNull(table.get(IF_DESCR));
-        Column types = Objects.requireNonNull(table.get(IF_TYPE));
-        Column states = Objects.requireNonNull(table.get(IF_OPER_STATUS));
-        List<String> partial = List.of(names, descriptions, types).stream()
-                .map(Column::problem)
+        Walker.Table table =
+                walker.walk(agent, List.of(IF_NAME, IF_DESCR, IF_TYPE, IF_OPER_STATUS, IF_ALIAS, IF_PHYS_ADDRESS));
+        List<String> partial = Stream.of(IF_NAME, IF_DESCR, IF_TYPE)
+                .map(oid -> table.column(oid).problem())
                 .filter(Objects::nonNull)
                 .toList();
         partial.forEach(problems);
-        Pattern wanted = Pattern.compile(settings.interfaces());
-        Pattern links = Pattern.compile(Objects.requireNonNullElse(settings.links(), profile.links()));
-        TreeSet<OID> indexes = new TreeSet<>(names.rows().keySet());
+        TreeSet<OID> indexes = new TreeSet<>(table.column(IF_NAME).rows().keySet());
         // Past where ifName broke off, ifDescr might give an interface a second name.
-        if (names.problem() == null) {
-            indexes.addAll(descriptions.rows().keySet());
+        if (table.column(IF_NAME).problem() == null) {
+            indexes.addAll(table.column(IF_DESCR).rows().keySet());
         }
-        Map<Integer, Interface> found = new TreeMap<>();
-        Map<String, OID> indexByName = new HashMap<>();
+        Pattern wanted = Pattern.compile(Objects.requireNonNullElse(settings.interfaces(), profile.interfaces()));
+        Map<String, Interface> byName = new HashMap<>();
+        List<Interface> others = new ArrayList<>();
         for (OID index : indexes) {
-            String description = Variables.text(value(descriptions, index));
-            String ifName = Variables.text(value(names, index));
-            String name = ifName.isEmpty() ? description : ifName;
-            Long type = Variables.number(value(types, index));
-            if (index.size() != 1
-                    || index.get(0) < 0
-                    || name.isEmpty()
-                    || !wanted.matcher(name).matches()
-                    || (type == null
-                            ? types.problem() != null
-                            : !profile.types().isEmpty() && !profile.types().contains(type))) {
+            String description = table.text(IF_DESCR, index);
+            String name = table.text(IF_NAME, index).isEmpty() ? description : table.text(IF_NAME, index);
+            if (index.size() != 1 || index.get(0) < 0 || name.isEmpty()) {
                 continue;
             }
-            OID rival = indexByName.get(name);
-            if (rival != null) {
-                OID kept = isUp(states, rival) && !isUp(states, index) ? rival : index;
-                problems.accept("the interface " + Text.quote(name) + " is listed at both ifIndex " + rival + " and "
-                        + index + "; reading " + kept);
-                if (kept.equals(rival)) {
-                    continue;
-                }
-                found.remove(rival.get(0));
-            }
-            indexByName.put(name, index);
-            found.put(
+            Interface row = new Interface(
                     index.get(0),
-                    new Interface(links.matcher(name).matches() ? Kind.LINK : Kind.PORT, name, description));
+                    name,
+                    description,
+                    table.text(IF_ALIAS, index),
+                    Variables.address(table.value(IF_PHYS_ADDRESS, index)));
+            if (wanted.matcher(name).matches()
+                    && row.index() <= profile.lastIfIndex()
+                    && hasType(table, index, profile)) {
+                byName.merge(name, row, (first, second) -> oneOfTwo(first, second, table, problems));
+            } else {
+                others.add(row);
+            }
         }
-        return new Interfaces(found, partial.isEmpty());
+        Map<Integer, Interface> reported = new TreeMap<>();
+        byName.values().forEach(row -> reported.put(row.index(), row));
+        return new Interfaces(reported, others, partial.isEmpty());
     }
 
-    boolean hasLinks() {
-        return byIndex.values().stream().anyMatch(found -> found.kind() == Kind.LINK);
+    private static boolean hasType(Walker.Table table, OID index, SnmpProfile profile) {
+        Long type = table.number(IF_TYPE, index);
+        return type == null
+                ? table.column(IF_TYPE).problem() == null
+                : profile.types().isEmpty() || profile.types().contains(type);
     }
 
-    private static boolean isUp(Column states, OID index) {
-        return Objects.equals(Variables.number(value(states, index)), 1L);
+    private static Interface oneOfTwo(
+            Interface first, Interface second, Walker.Table table, Consumer<String> problems) {
+        Interface kept = isUp(first, table) && !isUp(second, table) ? first : second;
+        problems.accept("the interface " + Text.quote(kept.name()) + " is listed at both ifIndex " + first.index()
+                + " and " + second.index() + "; reading " + kept.index());
+        return kept;
     }
 
-    static @Nullable Variable value(Column column, OID index) {
-        Walker.Cell cell = column.rows().get(index);
-        return cell == null ? null : cell.value();
+    private static boolean isUp(Interface row, Walker.Table table) {
+        return Objects.equals(table.number(IF_OPER_STATUS, new OID(new int[] {row.index()})), 1L);
     }
 }

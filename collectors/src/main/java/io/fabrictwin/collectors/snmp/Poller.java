@@ -3,9 +3,6 @@ package io.fabrictwin.collectors.snmp;
 import io.fabrictwin.collectors.session.Tally;
 import io.fabrictwin.collectors.snmp.ColumnReader.Reading;
 import io.fabrictwin.collectors.snmp.ColumnReader.Series;
-import io.fabrictwin.collectors.snmp.Interfaces.Interface;
-import io.fabrictwin.collectors.snmp.Walker.Column;
-import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.catalogue.Role;
@@ -19,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -30,8 +26,11 @@ import org.snmp4j.smi.OID;
  * Reads one box into frames, poll after poll. A survey reads its names, neighbours and every column of the profile. The
  * polls between surveys read only the columns that gave something. Not thread-safe.
  */
-final class Poller {
+public final class Poller {
     private static final long SURVEY_EVERY_NS = Duration.ofMinutes(5).toNanos();
+    /** LLDP speaks every 30 s unless it is told otherwise. */
+    private static final long LLDP_HEARD_NS = Duration.ofSeconds(35).toNanos();
+
     private static final int TICKS_PER_SECOND = 100;
 
     /**
@@ -45,23 +44,31 @@ final class Poller {
     private final SnmpSettings settings;
     private final Context context;
     private final Walker walker;
+    private final OpticPoller optics;
     private final Map<Series, NarrowCounter> narrowCounters = new HashMap<>();
     private final Map<String, Long> speedsBps = new HashMap<>();
-    private final Set<Interface> gone = new HashSet<>();
+    private final Set<Survey.Port> gone = new HashSet<>();
+    private final Set<String> down = new HashSet<>();
 
     private @Nullable SnmpProfile profile;
     private ColumnReader columns;
     private @Nullable SystemInfo system;
-    private Interfaces interfaces = Interfaces.NONE;
-    private Map<Interface, Endpoint> neighbours = Map.of();
+    private Survey survey = Survey.NONE;
     private final NarrowCounter uptimeTicks = new NarrowCounter();
     private long surveyDueNs = Long.MIN_VALUE;
+    private long cameUpNs = Long.MIN_VALUE;
 
     Poller(SnmpSettings settings, Context context) {
         this.settings = settings;
         this.context = context;
         this.walker = new Walker(settings, context.clockNs());
+        this.optics = new OpticPoller(walker, context);
         this.columns = new ColumnReader(List.of(), context.tally());
+    }
+
+    /** With the default settings, on a clock that the caller moves. */
+    public static Poller of(String device, Duration interval, LongSupplier clockNs) {
+        return new Poller(SnmpSettings.DEFAULTS, new Context(device, interval, clockNs, new Tally(), problem -> {}));
     }
 
     String identity() {
@@ -72,8 +79,8 @@ final class Poller {
         return profile == null ? "" : profile.name();
     }
 
-    Map<Interface, Endpoint> neighbours() {
-        return neighbours;
+    Survey survey() {
+        return survey;
     }
 
     /** Makes the next poll a survey. */
@@ -82,26 +89,25 @@ final class Poller {
     }
 
     /** Reads a whole sample, or only the states of the interfaces. */
-    List<Frame> poll(AgentClient agent, boolean statesOnly) throws IOException {
+    public List<Frame> poll(Agent agent, boolean statesOnly) throws IOException {
         for (int attempt = 0; attempt < 2; attempt++) {
-            boolean survey = context.clockNs().getAsLong() >= surveyDueNs;
-            if (survey) {
-                survey(agent);
+            boolean surveys = context.clockNs().getAsLong() >= surveyDueNs;
+            if (surveys) {
+                takeSurvey(agent);
             }
-            List<OID> oids = (survey ? columns.rules() : columns.rulesInUse())
+            List<OID> oids = (surveys ? columns.rules() : columns.rulesInUse())
                     .stream()
                             .filter(rule ->
-                                    survey || !statesOnly || rule.metric().type() == Metric.Type.FLAG)
+                                    surveys || !statesOnly || rule.metric().type() == Metric.Type.FLAG)
                             .map(ColumnRule::oid)
                             .toList();
-            Map<OID, Column> walked = walker.walk(agent, oids);
+            Walker.Table walked = walker.walk(agent, oids);
             // Read last, this shows whether the names held for the whole walk.
             if (!changed(SystemInfo.read(agent))) {
-                walked.values().stream()
-                        .map(Column::problem)
-                        .filter(Objects::nonNull)
-                        .forEach(context.problems());
-                return frames(columns.read(walked, interfaces));
+                walked.problems().forEach(context.problems());
+                List<Frame> frames = frames(columns.read(walked.columns(), survey));
+                frames.addAll(statesOnly ? List.of() : optics.poll(agent, survey));
+                return frames;
             }
             distrustNames();
         }
@@ -118,7 +124,7 @@ final class Poller {
         return before != null && now.mayBeRenumberedSince(before);
     }
 
-    private void survey(AgentClient agent) throws IOException {
+    private void takeSurvey(Agent agent) throws IOException {
         SystemInfo now = SystemInfo.read(agent);
         SnmpProfile picked =
                 settings.profile() != null ? settings.profile() : SnmpProfile.pick(now.objectId(), now.description());
@@ -126,35 +132,57 @@ final class Poller {
             columns = new ColumnReader(picked.columns(), context.tally());
             profile = picked;
         }
-        Interfaces found = Interfaces.read(agent, walker, settings, picked, context.problems());
-        if (found.byIndex().isEmpty()) {
+        Interfaces interfaces = Interfaces.read(agent, walker, settings, picked, context.problems());
+        Survey found = Survey.of(
+                now.name(),
+                interfaces,
+                Lldp.read(agent, walker, interfaces, context.problems()),
+                settings,
+                picked,
+                survey);
+        if (found.ports().isEmpty()) {
             context.problems().accept("the agent lists no interface of the profile's types; check its view of IF-MIB");
-        } else if (found.whole()) {
+        } else {
             noteGone(found);
         }
-        interfaces = found;
-        neighbours = found.hasLinks() || context.interval() == null
-                ? Neighbours.read(agent, walker, found, context.problems())
-                : Map.of();
+        survey = found;
+        optics.distrustNames();
         // A box that has just started is still adding interfaces and neighbours.
         Long ticks = now.agentTicks();
-        long ageNs = found.byIndex().isEmpty()
-                ? 0
-                : ticks == null ? SURVEY_EVERY_NS : Math.min(ticks, 1L << 32) * 10_000_000;
-        surveyDueNs = context.clockNs().getAsLong() + Math.min(SURVEY_EVERY_NS, ageNs);
+        long ageNs =
+                found.ports().isEmpty() ? 0 : ticks == null ? SURVEY_EVERY_NS : Math.min(ticks, 1L << 32) * 10_000_000;
+        long nowNs = context.clockNs().getAsLong();
+        surveyDueNs = nowNs + Math.min(cameUpNs > nowNs - LLDP_HEARD_NS ? LLDP_HEARD_NS : SURVEY_EVERY_NS, ageNs);
     }
 
-    private void noteGone(Interfaces found) {
-        Set<String> names = new HashSet<>();
-        found.byIndex().values().forEach(present -> names.add(present.name()));
-        for (Interface old : interfaces.byIndex().values()) {
-            if (!names.contains(old.name())) {
+    /** An interface that turns out to be a link is gone as a host port, and the other way round. */
+    private void noteGone(Survey found) {
+        Map<String, Kind> kinds = new HashMap<>();
+        found.ports().values().forEach(present -> kinds.put(present.name(), present.kind()));
+        for (Survey.Port old : survey.ports().values()) {
+            Kind kind = kinds.get(old.name());
+            if (kind == null ? found.whole() : kind != old.kind()) {
                 gone.add(old);
                 columns.forget(old);
             }
         }
-        speedsBps.keySet().retainAll(names);
-        narrowCounters.keySet().removeIf(series -> series.kind() != Kind.DEVICE && !names.contains(series.name()));
+        if (found.whole()) {
+            speedsBps.keySet().retainAll(kinds.keySet());
+            down.retainAll(kinds.keySet());
+            narrowCounters
+                    .keySet()
+                    .removeIf(series -> series.kind() != Kind.DEVICE && !kinds.containsKey(series.name()));
+        }
+    }
+
+    /** An interface that comes up may lead somewhere new, so its neighbour is read once LLDP has heard it. */
+    private void noteState(Reading up, long nowNs) {
+        if (up.value() == 0) {
+            down.add(up.series().name());
+        } else if (down.remove(up.series().name())) {
+            cameUpNs = nowNs;
+            surveyDueNs = Math.min(surveyDueNs, nowNs + LLDP_HEARD_NS);
+        }
     }
 
     private List<Frame> frames(List<Reading> readings) {
@@ -163,9 +191,12 @@ final class Poller {
         FrameBuilder frame = new FrameBuilder(context.device());
         gone.forEach(old -> frame.gone(old.kind(), old.name()));
         gone.clear();
+        survey.putFacts(frame, nowNs);
         for (Reading reading : readings) {
             if (reading.series().metric() == Metric.SPEED_BPS) {
                 speedsBps.put(reading.series().name(), reading.value());
+            } else if (reading.series().metric() == Metric.UP) {
+                noteState(reading, nowNs);
             }
         }
         List<String> tooFast = new ArrayList<>();
@@ -219,10 +250,5 @@ final class Poller {
         if (role != null) {
             frame.put(Kind.DEVICE, "", nowNs, Metric.ROLE, role.label());
         }
-        neighbours.forEach((local, peer) -> {
-            if (local.kind() == Kind.LINK) {
-                frame.put(Kind.LINK, local.name(), nowNs, Metric.PEER, peer.toString());
-            }
-        });
     }
 }

@@ -2,15 +2,12 @@ package io.fabrictwin.collectors.snmp;
 
 import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Backoff;
-import io.fabrictwin.collectors.session.Feed;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Session;
-import io.fabrictwin.collectors.snmp.MessageCodec.Message;
 import java.io.IOException;
-import java.net.SocketException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.snmp4j.smi.OctetString;
@@ -23,31 +20,32 @@ final class SnmpSession implements Session {
     private static final Logger LOG = LoggerFactory.getLogger(SnmpSession.class);
     private static final Duration MIN_RETRY_CAP = Duration.ofSeconds(2);
     private static final long EARLY_POLL_GAP_NS = 1_000_000_000L;
-    private static final int INBOX_TRAPS = 64;
+
     private static final long STACK_BYTES = 512 << 10;
 
     private final Address address;
     private final SnmpSettings settings;
-    private final Feed feed;
+    private final SampleSink sink;
     private final Poller poller;
     private final Backoff backoff;
     private final TrapListener traps;
     private final EngineIds engineIds;
-    private final ArrayBlockingQueue<byte[]> inbox = new ArrayBlockingQueue<>(INBOX_TRAPS);
+    private final LinkNotifications notifications;
     private final Thread thread;
-    private volatile @Nullable AgentClient current;
+
     private volatile boolean closed;
 
-    SnmpSession(Address address, SnmpSettings settings, Feed feed) {
+    SnmpSession(Address address, SnmpSettings settings, SampleSink sink) {
         this.address = address;
         this.settings = settings;
-        this.feed = feed;
+        this.sink = sink;
         this.poller = new Poller(
-                settings, new Poller.Context(feed.device(), feed.interval(), feed::nowNs, feed.tally(), feed::problem));
-        this.backoff = new Backoff(feed.interval().compareTo(MIN_RETRY_CAP) > 0 ? feed.interval() : MIN_RETRY_CAP);
-        this.traps = feed.shared(TrapListener.class, TrapListener::new);
-        this.engineIds = feed.shared(EngineIds.class, EngineIds::new);
-        this.thread = new Thread(null, this::run, "snmp-" + feed.device(), STACK_BYTES);
+                settings, new Poller.Context(sink.device(), sink.interval(), sink::nowNs, sink.tally(), sink::problem));
+        this.backoff = new Backoff(sink.interval().compareTo(MIN_RETRY_CAP) > 0 ? sink.interval() : MIN_RETRY_CAP);
+        this.notifications = new LinkNotifications(settings);
+        this.traps = sink.shared(TrapListener.class, TrapListener::new);
+        this.engineIds = sink.shared(EngineIds.class, EngineIds::new);
+        this.thread = new Thread(null, this::run, "snmp-" + sink.device(), STACK_BYTES);
     }
 
     Session start() {
@@ -65,7 +63,7 @@ final class SnmpSession implements Session {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
-            traps.unsubscribe(inbox);
+            traps.unsubscribe(notifications);
             engineIds.release(address);
         }
     }
@@ -73,7 +71,7 @@ final class SnmpSession implements Session {
     /** Returns how long to wait before the next attempt. */
     private Duration collectUntilFailure() throws InterruptedException {
         try (AgentClient agent = AgentClient.open(address, settings)) {
-            current = agent;
+
             listenForTraps(agent);
             collect(agent);
         } catch (IOException | RuntimeException e) {
@@ -81,12 +79,12 @@ final class SnmpSession implements Session {
                 return Duration.ZERO;
             }
             if (e instanceof SnmpFailure failure && failure.reason() == SnmpFailure.Cause.REFUSED_LOGIN) {
-                feed.disconnected(e.getMessage() + "; next try in " + Backoff.AFTER_REFUSED_LOGIN.toMinutes() + " min");
+                sink.disconnected(e.getMessage() + "; next try in " + Backoff.AFTER_REFUSED_LOGIN.toMinutes() + " min");
                 return Backoff.AFTER_REFUSED_LOGIN;
             }
-            feed.disconnected(address + ": " + (e instanceof IOException ? e.getMessage() : e));
+            sink.disconnected(address + ": " + (e instanceof IOException ? e.getMessage() : e));
             if (settings.credentials() instanceof Credentials.User) {
-                LOG.debug("{}: forgetting its v3 engine, to discover it again", feed.device());
+                LOG.debug("{}: forgetting its v3 engine, to discover it again", sink.device());
             }
         }
         return backoff.next();
@@ -96,27 +94,27 @@ final class SnmpSession implements Session {
         Address listen = settings.trapListen();
         if (listen != null) {
             try {
-                traps.subscribe(listen, agent.host(), inbox);
-            } catch (SocketException e) {
-                feed.problem("cannot listen for traps on " + listen + " (" + e.getMessage() + "); polling goes on");
+                traps.subscribe(new InetSocketAddress(listen.host(), listen.port()), agent.host(), notifications);
+            } catch (IOException e) {
+                sink.problem("cannot listen for traps on " + listen + " (" + e.getMessage() + "); polling goes on");
             }
         }
     }
 
     private void collect(AgentClient agent) throws IOException, InterruptedException {
-        long intervalNs = feed.interval().toNanos();
+        long intervalNs = sink.interval().toNanos();
         long dueNs = System.nanoTime();
         for (boolean first = true; !closed; first = false) {
             long startNs = System.nanoTime();
-            poller.poll(agent, false).forEach(feed::send);
-            feed.synced();
+            poller.poll(agent, false).forEach(sink::send);
+            sink.synced();
             backoff.reset();
             if (first) {
                 checkEngineId(agent);
             }
             long endNs = System.nanoTime();
             if (!first && endNs - startNs > intervalNs) {
-                feed.problem("a poll takes longer than the sample interval, so some are skipped;"
+                sink.problem("a poll takes longer than the sample interval, so some are skipped;"
                         + " lengthen the interval, or raise max-requests-per-second");
             }
             // Polls that were missed are skipped, never made up in a rush.
@@ -130,7 +128,7 @@ final class SnmpSession implements Session {
         if (engineId != null) {
             engineIds
                     .claim(address, engineId)
-                    .ifPresent(other -> feed.problem("has the same v3 engine ID as " + other
+                    .ifPresent(other -> sink.problem("has the same v3 engine ID as " + other
                             + "; polling works, but give each box its own, since they now share keys"));
         }
     }
@@ -142,14 +140,12 @@ final class SnmpSession implements Session {
         for (long nowNs; !closed && (nowNs = System.nanoTime()) - dueNs < 0; ) {
             if (wanted && nowNs - allowedNs >= 0) {
                 wanted = false;
-                poller.poll(agent, true).forEach(feed::send);
+                poller.poll(agent, true).forEach(sink::send);
                 allowedNs = System.nanoTime() + EARLY_POLL_GAP_NS;
                 continue;
             }
             long waitNs = wanted ? Math.min(dueNs - nowNs, allowedNs - nowNs) : dueNs - nowNs;
-            byte[] datagram = inbox.poll(waitNs, TimeUnit.NANOSECONDS);
-            Message message = datagram == null ? null : agent.decode(datagram);
-            wanted |= message != null && TrapListener.isLinkTrap(message, settings);
+            wanted |= notifications.awaitLinkChange(waitNs);
         }
     }
 
@@ -157,9 +153,5 @@ final class SnmpSession implements Session {
     public void close() {
         closed = true;
         thread.interrupt();
-        AgentClient agent = current;
-        if (agent != null) {
-            agent.close();
-        }
     }
 }

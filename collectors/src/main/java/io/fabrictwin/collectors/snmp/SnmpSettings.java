@@ -1,9 +1,9 @@
 package io.fabrictwin.collectors.snmp;
 
 import io.fabrictwin.collectors.session.Address;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Role;
 import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The keys of an {@code snmp} section, but for its address.
  *
  * @param profile null to pick one by what the box says it is
- * @param interfaces a regular expression for the names to read
+ * @param interfaces as the profile's, which it replaces
  * @param links as the profile's, which it replaces
  * @param maxRepetitions the most values to ask for in one request
  * @param maxRows the most rows to take from one column
@@ -21,7 +21,7 @@ record SnmpSettings(
         Credentials credentials,
         @Nullable SnmpProfile profile,
         @Nullable Role role,
-        String interfaces,
+        @Nullable String interfaces,
         @Nullable String links,
         Duration timeout,
         int retries,
@@ -36,7 +36,7 @@ record SnmpSettings(
             new Credentials.Community(new Secret("public")),
             null,
             null,
-            ".*",
+            null,
             null,
             Duration.ofSeconds(3),
             2,
@@ -51,7 +51,7 @@ record SnmpSettings(
 
     /** These settings, with what the section gives in place of them. */
     SnmpSettings overriddenBy(YamlSection section) {
-        SnmpProfile ownProfile = SnmpProfile.SHELF.read(section);
+        SnmpProfile ownProfile = SnmpProfile.REGISTRY.read(section);
         Secret ownTrapCommunity = section.secret("trap-community");
         Duration ownTimeout = section.duration("timeout", timeout);
         if (ownTimeout.toMillis() < 10 || ownTimeout.toSeconds() > 60) {
@@ -61,7 +61,7 @@ record SnmpSettings(
                 Credentials.read(section, credentials),
                 ownProfile == null ? profile : ownProfile,
                 optional(section, "role", role, text -> YamlSection.constant(Role.class, text)),
-                section.value("interfaces", interfaces, SnmpProfile::regex),
+                optional(section, "interfaces", interfaces, SnmpProfile::regex),
                 optional(section, "links", links, SnmpProfile::regex),
                 ownTimeout,
                 (int) section.integer("retries", retries, 0, 10),

@@ -1,15 +1,15 @@
 package io.fabrictwin.collectors.snmp;
 
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.collectors.session.Feed;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
 import io.fabrictwin.collectors.session.Tally;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.input.YamlSection;
 import io.fabrictwin.schemas.telemetry.Frame;
 import java.io.IOException;
 import java.time.Duration;
@@ -72,8 +72,8 @@ public final class SnmpSource implements Source {
     }
 
     @Override
-    public Session start(Feed feed) {
-        return new SnmpSession(address, settings, feed).start();
+    public Session start(SampleSink sink) {
+        return new SnmpSession(address, settings, sink).start();
     }
 
     @Override
@@ -94,13 +94,13 @@ public final class SnmpSource implements Source {
         } catch (IOException e) {
             throw new UnavailableException("SNMP at " + address + ": " + e.getMessage(), e);
         }
-        poller.neighbours().entrySet().stream()
-                .filter(seen -> seen.getKey().kind() == Kind.PORT)
+        poller.survey().ports().values().stream()
+                .filter(port -> port.kind() == Kind.PORT
+                        && port.neighbour() != null
+                        && port.neighbour().isSwitch())
                 .findFirst()
-                .ifPresent(seen -> notes.add("LLDP sees neighbours on host ports, such as "
-                        + Text.quote(seen.getValue().toString()) + " on "
-                        + Text.quote(seen.getKey().name())
-                        + "; if those are fabric links, name them in the key 'links'"));
+                .ifPresent(port -> notes.add("LLDP hears a switch on " + Text.quote(port.name())
+                        + ", which 'links' makes a host port; if it is a fabric link, add it there"));
         return new ProbeResult(protocol(), poller.identity(), poller.profileName(), frames, tally, List.copyOf(notes));
     }
 

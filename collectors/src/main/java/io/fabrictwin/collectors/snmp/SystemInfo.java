@@ -18,6 +18,7 @@ import org.snmp4j.smi.Variable;
  * @param hostTicks hrSystemUptime, since the box started
  */
 record SystemInfo(
+        String name,
         String description,
         OID objectId,
         @Nullable Long agentTicks,
@@ -29,6 +30,7 @@ record SystemInfo(
     private static final OID IF_NUMBER = new OID("1.3.6.1.2.1.2.1.0");
     private static final OID IF_TABLE_LAST_CHANGE = new OID("1.3.6.1.2.1.31.1.5.0");
     private static final List<OID> SCALARS = List.of(
+            SnmpConstants.sysName,
             SnmpConstants.sysDescr,
             SnmpConstants.sysObjectID,
             SnmpConstants.sysUpTime,
@@ -37,7 +39,7 @@ record SystemInfo(
             IF_TABLE_LAST_CHANGE);
     private static final long MINUTE_TICKS = 6_000;
 
-    static SystemInfo read(AgentClient agent) throws IOException {
+    static SystemInfo read(Agent agent) throws IOException {
         Map<OID, Variable> values = new HashMap<>();
         if (!get(agent, SCALARS, values)) {
             for (OID scalar : SCALARS) {
@@ -45,6 +47,7 @@ record SystemInfo(
             }
         }
         return new SystemInfo(
+                Variables.text(values.get(SnmpConstants.sysName)),
                 Variables.text(values.get(SnmpConstants.sysDescr)),
                 values.get(SnmpConstants.sysObjectID) instanceof OID oid ? oid : new OID(),
                 Variables.number(values.get(SnmpConstants.sysUpTime)),
@@ -53,7 +56,7 @@ record SystemInfo(
                 Variables.number(values.get(IF_TABLE_LAST_CHANGE)));
     }
 
-    private static boolean get(AgentClient agent, List<OID> oids, Map<OID, Variable> values) throws IOException {
+    private static boolean get(Agent agent, List<OID> oids, Map<OID, Variable> values) throws IOException {
         PDU answer = agent.get(oids);
         if (answer.getErrorStatus() != PDU.noError) {
             return false;

@@ -1,93 +1,66 @@
 package io.fabrictwin.collectors.snmp;
 
-import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.collectors.snmp.MessageCodec.Message;
-import io.fabrictwin.schemas.input.Secret;
 import java.io.IOException;
-import java.net.DatagramPacket;
-import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketException;
-import java.util.Arrays;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.snmp4j.PDU;
-import org.snmp4j.PDUv1;
-import org.snmp4j.mp.SnmpConstants;
-import org.snmp4j.smi.Variable;
+import org.snmp4j.MessageDispatcher;
+import org.snmp4j.TransportMapping;
+import org.snmp4j.TransportStateReference;
+import org.snmp4j.smi.Address;
+import org.snmp4j.smi.UdpAddress;
+import org.snmp4j.transport.DefaultUdpTransportMapping;
+import org.snmp4j.transport.TransportListener;
 
 /**
- * A collector's sockets for traps. A datagram goes, unread, to the inbox of each target at its source address, since only
- * the target's session has the keys. Where an inbox is full, the datagram is dropped. Thread-safe.
+ * A collector's sockets for traps and informs. A datagram goes, unread, to each target at its source address, since only
+ * the target has the keys. Thread-safe.
  */
-final class TrapListener implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(TrapListener.class);
-    private static final int MAX_TRAP_BYTES = 8192;
+final class TrapListener implements AutoCloseable, TransportListener {
+    private record Subscriber(InetAddress source, MessageDispatcher dispatcher) {}
 
-    private final Map<Address, DatagramSocket> sockets = new HashMap<>();
-    private final Map<ArrayBlockingQueue<byte[]>, InetAddress> inboxes = new ConcurrentHashMap<>();
+    private final Map<InetSocketAddress, DefaultUdpTransportMapping> sockets = new HashMap<>();
+    private final Map<LinkNotifications, Subscriber> subscribers = new ConcurrentHashMap<>();
     private boolean closed;
 
-    /** Whether a message says that a link went down or came up, with the right community or keys. */
-    static boolean isLinkTrap(Message message, SnmpSettings settings) {
-        Secret community =
-                settings.trapCommunity() == null && settings.credentials() instanceof Credentials.Community own
-                        ? own.community()
-                        : settings.trapCommunity();
-        if (!message.authentic() && (community == null || !community.equals(message.community()))) {
-            return false;
+    /** Replaces an earlier subscription, and with it what was known of the box's v3 engine. */
+    synchronized void subscribe(InetSocketAddress listen, InetAddress source, LinkNotifications target)
+            throws IOException {
+        if (listen.isUnresolved()) {
+            throw new UnknownHostException("the name does not resolve");
         }
-        PDU pdu = message.pdu();
-        if (pdu instanceof PDUv1 v1) {
-            return pdu.getType() == PDU.V1TRAP
-                    && (v1.getGenericTrap() == PDUv1.LINKDOWN || v1.getGenericTrap() == PDUv1.LINKUP);
-        }
-        Variable trap = pdu.getVariable(SnmpConstants.snmpTrapOID);
-        return SnmpConstants.linkDown.equals(trap) || SnmpConstants.linkUp.equals(trap);
-    }
-
-    synchronized void subscribe(Address listen, InetAddress source, ArrayBlockingQueue<byte[]> inbox)
-            throws SocketException {
         if (!closed && !sockets.containsKey(listen)) {
-            DatagramSocket socket = new DatagramSocket(new InetSocketAddress(listen.host(), listen.port()));
+            var socket = new DefaultUdpTransportMapping(new UdpAddress(listen.getAddress(), listen.getPort()), false);
+            socket.addTransportListener(this);
+            socket.listen();
             sockets.put(listen, socket);
-            Thread thread = new Thread(() -> receive(socket), "snmp-traps");
-            thread.setDaemon(true);
-            thread.start();
         }
-        inboxes.put(inbox, source);
+        subscribers.put(target, new Subscriber(source, target.newDispatcher()));
     }
 
-    void unsubscribe(ArrayBlockingQueue<byte[]> inbox) {
-        inboxes.remove(inbox);
+    void unsubscribe(LinkNotifications target) {
+        subscribers.remove(target);
     }
 
-    private void receive(DatagramSocket socket) {
-        byte[] buffer = new byte[MAX_TRAP_BYTES];
-        while (!socket.isClosed()) {
-            DatagramPacket packet = new DatagramPacket(buffer, buffer.length);
-            try {
-                socket.receive(packet);
-            } catch (IOException e) {
-                LOG.debug("no trap received: {}", e.getMessage());
-                continue;
+    @Override
+    public <A extends Address> void processMessage(
+            TransportMapping<? super A> socket, A from, ByteBuffer datagram, TransportStateReference state) {
+        for (Subscriber subscriber : subscribers.values()) {
+            if (from instanceof UdpAddress udp && subscriber.source().equals(udp.getInetAddress())) {
+                subscriber.dispatcher().processMessage(socket, from, datagram.duplicate(), state);
             }
-            inboxes.forEach((inbox, source) -> {
-                if (source.equals(packet.getAddress())) {
-                    inbox.offer(Arrays.copyOf(buffer, packet.getLength()));
-                }
-            });
         }
     }
 
     @Override
-    public synchronized void close() {
+    public synchronized void close() throws IOException {
         closed = true;
-        sockets.values().forEach(DatagramSocket::close);
+        for (DefaultUdpTransportMapping socket : sockets.values()) {
+            socket.close();
+        }
     }
 }

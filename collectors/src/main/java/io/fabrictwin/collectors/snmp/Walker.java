@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.snmp4j.PDU;
@@ -13,7 +14,8 @@ import org.snmp4j.smi.OID;
 import org.snmp4j.smi.Variable;
 import org.snmp4j.smi.VariableBinding;
 
-/** Walks columns with GETBULK, a few side by side. A column that goes wrong is stopped, and the others go on. */
+/** Walks columns with GETBULK, a few side by side. A column that goes wrong is stopped, and the others go on.
+ * SNMP4J's own walkers end the whole walk at {@code tooBig} or at one column's error, and cannot be paced. */
 final class Walker {
     static final long DEADLINE_NS = 120_000_000_000L;
 
@@ -52,6 +54,36 @@ final class Walker {
         }
     }
 
+    /** The columns of one walk, by their OIDs. */
+    record Table(Map<OID, Column> columns) {
+        Column column(OID oid) {
+            return Objects.requireNonNull(columns.get(oid));
+        }
+
+        @Nullable
+        Variable value(OID column, OID index) {
+            Cell cell = column(column).rows().get(index);
+            return cell == null ? null : cell.value();
+        }
+
+        String text(OID column, OID index) {
+            return Variables.text(value(column, index));
+        }
+
+        @Nullable
+        Long number(OID column, OID index) {
+            return Variables.number(value(column, index));
+        }
+
+        /** Why any of them was read only in part. */
+        List<String> problems() {
+            return columns.values().stream()
+                    .map(Column::problem)
+                    .filter(Objects::nonNull)
+                    .toList();
+        }
+    }
+
     private final SnmpSettings settings;
     private final LongSupplier clockNs;
     /** Halved for good each time that the agent finds an answer too big. */
@@ -63,7 +95,7 @@ final class Walker {
         this.valuesPerRequest = settings.maxRepetitions();
     }
 
-    Map<OID, Column> walk(AgentClient agent, Collection<OID> oids) throws IOException {
+    Table walk(Agent agent, Collection<OID> oids) throws IOException {
         Map<OID, Column> columns = new LinkedHashMap<>();
         oids.forEach(oid -> columns.computeIfAbsent(oid, Column::new));
         List<Column> open = new ArrayList<>(columns.values());
@@ -76,10 +108,10 @@ final class Walker {
             step(agent, open.subList(0, Math.min(open.size(), Math.min(SIDE_BY_SIDE, valuesPerRequest))));
             open.removeIf(column -> column.ended);
         }
-        return columns;
+        return new Table(columns);
     }
 
-    private void step(AgentClient agent, List<Column> asked) throws IOException {
+    private void step(Agent agent, List<Column> asked) throws IOException {
         PDU answer = agent.getBulk(asked.stream().map(column -> column.last).toList(), valuesPerRequest / asked.size());
         long timeNs = clockNs.getAsLong();
         int status = answer.getErrorStatus();

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.fabrictwin.collectors.importers.ForeignFile;
+import io.fabrictwin.formats.file.InputFile;
+import io.fabrictwin.formats.table.SampleTableWriter;
+import io.fabrictwin.formats.timeline.StampedFrames;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.table.SampleTableWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -16,14 +19,18 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingsTest {
     private static final String HEADER = "time,device,kind,name,metric,value\n";
@@ -71,6 +78,8 @@ class RecordingsTest {
                         + "]",
                 TELEGRAF + "\n",
                 TELEGRAF.replace("1790000000250", "\"2026-09-21T16:13:20.25+02:00\""),
+                TELEGRAF.replace("1790000000250", "179000000025"),
+                TELEGRAF.replace("1790000000250", "17900000002500"),
                 "{\"metrics\":[" + TELEGRAF + "]}",
                 "# a note\n\n" + LINE + "\r\n",
                 "> " + LINE);
@@ -151,6 +160,51 @@ class RecordingsTest {
     }
 
     @Test
+    void aStampInAUnitOverASecondIsRefused() throws IOException {
+        Path file = file("a", TELEGRAF.replace("1790000000250", "179000000"));
+
+        assertThatThrownBy(() -> convert(file)).hasMessageContaining("json_timestamp_units");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"a\":\"x", LINE + "\n ", EVENT + "\n"})
+    void anEndlessMessageOrGapIsRefusedAtTheLimit(String start) throws IOException {
+        byte[] bytes = Arrays.copyOf(start.getBytes(UTF_8), 40 << 20);
+        Arrays.fill(bytes, start.length(), bytes.length, bytes[start.length() - 1]);
+        InputFile input = InputFile.of("in", bytes);
+
+        assertThatThrownBy(() -> ForeignFile.open(input, null).next()).hasMessageContaining("limit of 32 MiB");
+        assertThat(input.progress()).isLessThan(0.85);
+    }
+
+    @Test
+    void tooManyDevicesAreRefused() throws IOException {
+        Path file = file(
+                "a",
+                IntStream.rangeClosed(0, StampedFrames.MAX_DEVICES)
+                        .mapToObj(device -> LINE.replace("ncp1", "d" + device) + "\n")
+                        .collect(Collectors.joining()));
+
+        assertThatThrownBy(() -> convert(file)).hasMessageContainingAll("a:10001:", "limit of 10000 devices");
+    }
+
+    @Test
+    void sonicsAsicsAreNeverMixedUpForWantOfATag() throws IOException {
+        String links = """
+                links,path=/FABRIC_PORT_TABLE,source=lc1,target=STATE_DB/asic0 PORT0/STATUS="up",PORT0/REMOTE_PORT="3" 1790000000001000000
+                ports,path=/PORT_TABLE,source=lc1,target=APPL_DB/asic0 Ethernet_IB0/oper_status="up" 1790000000101000000
+                links,path=/FABRIC_PORT_TABLE,source=lc1,target=STATE_DB/asic1 PORT0/STATUS="down",PORT0/REMOTE_PORT="4" 1790000000201000000
+                """;
+
+        assertThat(convert(file("a", links)))
+                .allMatch(row -> row.contains(",lc1/asic") && !row.contains("IB0"))
+                .anyMatch(row -> row.endsWith("lc1/asic0,link,PORT0,up,1"))
+                .anyMatch(row -> row.endsWith("lc1/asic1,link,PORT0,up,0"));
+        assertThat(convert(file("b", links.replaceAll(",target=\\S+", "")))).isEmpty();
+        assertThat(warnings).anyMatch(warning -> warning.contains("cannot be told apart; give each of Telegraf's"));
+    }
+
+    @Test
     void whatIsNoRecordingIsRefused() throws IOException {
         for (Path path : List.of(
                 file("a", ""), file("b", "hello\n"), file("c", "{\"hello\": 1}"), folder, folder.resolve("d"))) {
@@ -202,9 +256,11 @@ class RecordingsTest {
             warnings.clear();
             List<String> rows = convert(file);
 
+            // One holds nothing but a port's description, which is mapped.
+            boolean isAllMapped = file.endsWith("issue_14044.json");
             assertThat(warnings)
                     .as(file.toString())
-                    .hasSize(Files.readString(file).contains("\"val\"") ? 1 : 0)
+                    .hasSize(Files.readString(file).contains("\"val\"") && !isAllMapped ? 1 : 0)
                     .allMatch(warning -> warning.contains("no profile maps"));
             if (Files.readString(file).contains("\"in-octets\"")) {
                 assertThat(rows)

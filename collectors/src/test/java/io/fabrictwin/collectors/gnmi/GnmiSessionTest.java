@@ -1,25 +1,27 @@
 package io.fabrictwin.collectors.gnmi;
 
-import static io.fabrictwin.collectors.mapping.Notes.T0;
-import static io.fabrictwin.collectors.mapping.Notes.inBytes;
-import static io.fabrictwin.collectors.mapping.Notes.note;
+import static io.fabrictwin.collectors.gnmi.decode.Notes.T0;
+import static io.fabrictwin.collectors.gnmi.decode.Notes.inBytes;
+import static io.fabrictwin.collectors.gnmi.decode.Notes.note;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.collectors.mapping.Notes;
-import io.fabrictwin.collectors.mapping.Seen;
+import io.fabrictwin.collectors.gnmi.decode.Notes;
+import io.fabrictwin.collectors.gnmi.decode.Seen;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.collectors.session.ProbeResult;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.gnmi.wire.CapabilityResponse;
+import io.fabrictwin.gnmi.wire.Encoding;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.Subscription;
+import io.fabrictwin.gnmi.wire.SubscriptionList;
+import io.fabrictwin.gnmi.wire.SubscriptionMode;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.TargetStatus.State;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.Subscription;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionList;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionMode;
 import io.grpc.Status;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -37,6 +39,8 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GnmiSessionTest {
     private static final String IN_BYTES = "box port e1 in_bytes";
@@ -126,6 +130,22 @@ class GnmiSessionTest {
     }
 
     @Test
+    void aPathThatIsSampledRarelyIsNotRestatedAtEverySample(@TempDir Path folder) throws Exception {
+        Path profile = Files.writeString(
+                folder.resolve("p.yaml"),
+                "gnmi: {extends: emulator, subscribe: [{path: /links, min-interval: 1h}, {path: /interfaces}]}");
+        collect(
+                "suppress-redundant: true, profile: '" + profile + "'",
+                stream -> stream.send(note(T0, "/links/link[name=f]/state", "up", true))
+                        .sync()
+                        .repeat(() -> stream.send(SAMPLE)));
+
+        Seen.await(() -> seen.series(IN_BYTES).size() >= 5);
+
+        assertThat(seen.series("box link f up")).hasSize(1);
+    }
+
+    @Test
     void aStateThatIsSentOnChangeStandsUntilItChanges(@TempDir Path folder) throws Exception {
         Path profile = Files.writeString(
                 folder.resolve("p.yaml"),
@@ -174,7 +194,7 @@ class GnmiSessionTest {
         assertThat(status.lastError()).startsWith("refused /qos/").endsWith("(INVALID_ARGUMENT: unknown path)");
         assertThat(box.subscriptions)
                 .extracting(SubscriptionList::getSubscriptionCount)
-                .containsExactly(4, 1, 1, 1, 1, 3);
+                .containsExactly(7, 1, 1, 1, 1, 1, 1, 1, 6);
         Seen.await(() -> box.openStreams.get() == 1);
     }
 
@@ -221,6 +241,52 @@ class GnmiSessionTest {
         assertThat(status.lastError()).contains("next attempt is in 300 s").doesNotContain("s3cret");
         seen.awaitStatus(later -> later.arrivalNs() > status.arrivalNs() + Notes.SECOND / 2);
         assertThat(box.headers).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Unauthenticated, insecure: true, SONiC from 202511 wants a client certificate",
+        "Authentication failed, insecure: true, EOS wants the username and password",
+        "no, 'insecure: true, profile: iosxr', IOS XR wants the username and password",
+        "no, insecure: true, check username and password"
+    })
+    void aRefusedLoginSaysWhatThatKindOfBoxWants(String refusal, String keys, String advice) throws IOException {
+        try (ScriptedBox box = new ScriptedBox(ScriptedBox.Stream::sync)) {
+            box.password = "right";
+            box.refusal = given -> refusal;
+
+            assertThatThrownBy(() -> box.source(keys).probe("box")).hasMessageContaining("); " + advice);
+        }
+    }
+
+    @Test
+    void aBoxThatListsAnEncodingAndRefusesItIsAskedInTheNext() throws IOException {
+        try (ScriptedBox box = new ScriptedBox(stream -> {
+            if (stream.request.getEncoding() == Encoding.PROTO) {
+                stream.sync();
+            } else {
+                stream.end(Status.UNIMPLEMENTED.withDescription("gNMI: subscribe: unsupported encoding: JSON_IETF"));
+            }
+        })) {
+            box.capabilities = CapabilityResponse.newBuilder()
+                    .addAllSupportedEncodings(List.of(Encoding.JSON_IETF, Encoding.PROTO))
+                    .build();
+
+            assertThat(box.source("insecure: true, profile: iosxr").probe("box").identity())
+                    .endsWith("in proto");
+            assertThat(box.subscriptions).hasSize(2);
+        }
+    }
+
+    @Test
+    void aBoxAtItsLimitIsNotTakenToLackThePaths() throws IOException {
+        try (ScriptedBox box =
+                new ScriptedBox(stream -> stream.end(Status.RESOURCE_EXHAUSTED.withDescription("rate-limit")))) {
+            assertThatThrownBy(
+                            () -> box.source("insecure: true, profile: srlinux").probe("box"))
+                    .hasMessageContaining("no room for a subscription");
+            assertThat(box.subscriptions).hasSize(2);
+        }
     }
 
     @Test

@@ -1,18 +1,18 @@
 package io.fabrictwin.collectors.gnmi;
 
-import io.fabrictwin.collectors.mapping.Seen;
+import io.fabrictwin.collectors.gnmi.decode.Seen;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.wire.gnmi.CapabilityResponse;
-import io.fabrictwin.schemas.wire.gnmi.GetRequest;
-import io.fabrictwin.schemas.wire.gnmi.GetResponse;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeRequest;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeResponse;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionList;
-import io.fabrictwin.schemas.wire.gnmi.gNMIGrpc;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.gnmi.wire.CapabilityResponse;
+import io.fabrictwin.gnmi.wire.GetRequest;
+import io.fabrictwin.gnmi.wire.GetResponse;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.SubscribeRequest;
+import io.fabrictwin.gnmi.wire.SubscribeResponse;
+import io.fabrictwin.gnmi.wire.SubscriptionList;
+import io.fabrictwin.gnmi.wire.gNMIGrpc;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -41,6 +41,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A real gNMI server on loopback, which answers as a test tells it to. */
@@ -53,6 +54,7 @@ final class ScriptedBox implements AutoCloseable {
         throw Status.UNIMPLEMENTED.asRuntimeException();
     };
     volatile @Nullable String password;
+    volatile UnaryOperator<String> refusal = given -> "wrong password " + given;
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Server server;
@@ -190,7 +192,7 @@ final class ScriptedBox implements AutoCloseable {
             if (password == null || Objects.equals(password, given)) {
                 return next.startCall(call, metadata);
             }
-            call.close(Status.UNAUTHENTICATED.withDescription("wrong password " + given), new Metadata());
+            call.close(Status.UNAUTHENTICATED.withDescription(refusal.apply(String.valueOf(given))), new Metadata());
             return new ServerCall.Listener<>() {};
         }
     }

@@ -3,12 +3,14 @@ package io.fabrictwin.collectors.gnmi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.collectors.mapping.Notes;
-import io.fabrictwin.collectors.mapping.RecordingMapper;
-import io.fabrictwin.collectors.mapping.Seen;
+import io.fabrictwin.collectors.gnmi.decode.Notes;
+import io.fabrictwin.collectors.gnmi.decode.RecordingMapper;
+import io.fabrictwin.collectors.gnmi.decode.Seen;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.gnmi.wire.CapabilityResponse;
 import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -122,6 +124,24 @@ class SonicTest {
             streams.get(0).end(Status.UNAVAILABLE);
             Seen.await(() -> "20".equals(seen.latest().get("box link PORT0 in_bytes")));
             assertThat(seen.latest()).containsEntry("box link PORT1 in_bytes", "10");
+        }
+    }
+
+    @Test
+    void anOldReleaseIsKnownByItsDatabaseAndAnEmptySlotHidesNoAsicAfterIt() throws IOException {
+        JsonNode metadata = JSON.readTree("{\"DEVICE_METADATA|localhost\": {\"switch_type\": \"fabric\"}}");
+        sonic.databases.put("CONFIG_DB", metadata);
+        for (String asic : List.of("/asic0", "/asic3")) {
+            sonic.databases.put("CONFIG_DB" + asic, metadata);
+            sonic.databases.put(
+                    "STATE_DB" + asic, JSON.readTree("{\"FABRIC_PORT_TABLE|PORT0\": {\"STATUS\": \"up\"}}"));
+        }
+        try (ScriptedBox box = sonic.serve(stream -> {})) {
+            box.capabilities = CapabilityResponse.getDefaultInstance();
+
+            assertThat(Seen.of(box.source("insecure: true").probe("sup").frames())
+                            .latest())
+                    .containsKeys("sup/asic0 link PORT0 up", "sup/asic3 link PORT0 up");
         }
     }
 

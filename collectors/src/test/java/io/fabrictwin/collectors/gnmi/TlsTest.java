@@ -3,7 +3,7 @@ package io.fabrictwin.collectors.gnmi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.collectors.mapping.Notes;
+import io.fabrictwin.collectors.gnmi.decode.Notes;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.grpc.TlsServerCredentials;
 import java.io.IOException;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.collectors.gnmi.GnmiSource;
 import io.fabrictwin.collectors.session.Source;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

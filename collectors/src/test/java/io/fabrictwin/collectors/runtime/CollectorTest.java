@@ -2,15 +2,15 @@ package io.fabrictwin.collectors.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.collectors.mapping.Notes;
-import io.fabrictwin.collectors.mapping.Seen;
-import io.fabrictwin.collectors.session.Feed;
+import io.fabrictwin.collectors.gnmi.decode.Notes;
+import io.fabrictwin.collectors.gnmi.decode.Seen;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
-import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.FrameBuilder;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
@@ -43,14 +43,14 @@ class CollectorTest {
     Path folder;
 
     /** A protocol that hands its feed to the test. */
-    private record Handed(List<Feed> feeds) implements Source {
+    private record Handed(List<SampleSink> feeds) implements Source {
         @Override
         public String protocol() {
             return "test";
         }
 
         @Override
-        public Session start(Feed feed) {
+        public Session start(SampleSink feed) {
             feeds.add(feed);
             return () -> {};
         }
@@ -63,7 +63,7 @@ class CollectorTest {
 
     @Test
     void noFrameFollowsATickThatPromisedItWhateverThreadsAndTheClockDo() {
-        List<Feed> feeds = new ArrayList<>();
+        List<SampleSink> feeds = new ArrayList<>();
         AtomicLong calls = new AtomicLong();
         LongSupplier unsteady = () -> {
             long call = calls.incrementAndGet();
@@ -104,7 +104,7 @@ class CollectorTest {
 
     @Test
     void framesThatTheSinkDropsAreCounted() throws InterruptedException {
-        List<Feed> feeds = new ArrayList<>();
+        List<SampleSink> feeds = new ArrayList<>();
         try (Collector collector =
                 new Collector(settings(feeds, "a"), record -> !(record instanceof Frame) && seen.offer(record))) {
             collector.start();
@@ -163,14 +163,14 @@ class CollectorTest {
                 .isEqualTo(State.REMOVED);
     }
 
-    private static CollectorSettings settings(List<Feed> feeds, String... names) {
+    private static CollectorSettings settings(List<SampleSink> feeds, String... names) {
         List<Target> targets = Stream.of(names)
                 .map(name -> new Target(name, List.of(new Handed(feeds))))
                 .toList();
         return new CollectorSettings("c", Duration.ofNanos(WINDOW_NS), 0, 1, targets, null, Map.of());
     }
 
-    private static Frame frame(Feed feed) {
+    private static Frame frame(SampleSink feed) {
         return new FrameBuilder(feed.device())
                 .put(Kind.DEVICE, "", 1, Metric.UPTIME_S, 1)
                 .build("", 0);

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +25,8 @@ import org.junit.jupiter.api.io.TempDir;
 class NetSnmpTest {
     private static final Path SNMPD = Path.of("/usr/sbin/snmpd");
     private static final Path SNMPTRAP = Path.of("/usr/bin/snmptrap");
+    private static final String LINK_DOWN = "1.3.6.1.6.3.1.1.5.3";
+    private static final String COLD_START = "1.3.6.1.6.3.1.1.5.1";
     private static final String LOGIN = "username: twin, auth-password: auth-words, priv-password: priv-words";
 
     @TempDir
@@ -114,23 +116,36 @@ class NetSnmpTest {
     }
 
     @Test
-    void anEncryptedLinkTrapBringsAPollForward() throws Exception {
+    void aLinkTrapOrInformBringsAPollForwardAndAnInformIsAcknowledged() throws Exception {
         int port = Watched.freePort();
         start(port, "one", 6);
         int trapPort = Watched.freePort();
-        try (Watched watched =
-                new Watched(config("10m", LOGIN + ", trap-listen: '127.0.0.1:" + trapPort + "'", port))) {
+        String keys = LOGIN + ", trap-community: traps, trap-listen: '127.0.0.1:" + trapPort + "'";
+        String user = " -v3 -u twin -l authPriv -a SHA-256 -A auth-words -x AES -X priv-words";
+        try (Watched watched = new Watched(config("10m", keys, port))) {
             watched.await("a frame", () -> !watched.frames("box0").isEmpty());
 
-            String arguments = " -v3 -e 0x80001f88046f6e65 -Z 7,200 -u twin -l authPriv -a SHA-256 -A auth-words"
-                    + " -x AES -X priv-words 127.0.0.1:" + trapPort + " 0 1.3.6.1.6.3.1.1.5.3";
-            assertThat(netSnmp(List.of((SNMPTRAP + arguments).split(" ", -1)))
-                            .start()
-                            .waitFor())
+            assertThat(notify(user + " -e 0x80001f88046f6e65 -Z 7,200", trapPort, LINK_DOWN))
                     .isZero();
-
             watched.await("an early poll", () -> watched.frames("box0").size() == 2);
+            assertThat(notify(user + " -Ci -t 20", trapPort, LINK_DOWN))
+                    .as("a v3 inform")
+                    .isZero();
+            watched.await("another", () -> watched.frames("box0").size() == 3);
+            assertThat(notify(" -v2c -c traps -Ci -t 20", trapPort, COLD_START))
+                    .as("a v2c inform")
+                    .isZero();
+            assertThat(notify(" -v2c -c other -Ci -t 0.2 -r 0", trapPort, LINK_DOWN))
+                    .as("a wrong community")
+                    .isNotZero();
         }
+    }
+
+    /** For an inform, the exit code says whether it was acknowledged. */
+    private int notify(String options, int port, String oid) throws IOException, InterruptedException {
+        return netSnmp(List.of((SNMPTRAP + options + " 127.0.0.1:" + port + " 0 " + oid).split(" ", -1)))
+                .start()
+                .waitFor();
     }
 
     private static void awaitFreshFrames(Watched watched) throws InterruptedException {
@@ -144,7 +159,8 @@ class NetSnmpTest {
     }
 
     private static String config(String interval, String keys, int... ports) {
-        StringBuilder config = new StringBuilder("sample-interval: " + interval + "\nsnmp: {" + keys + "}\ntargets:\n");
+        StringBuilder config = new StringBuilder(
+                "sample-interval: " + interval + "\nsnmp: {interfaces: '.*', " + keys + "}\ntargets:\n");
         for (int i = 0; i < ports.length; i++) {
             config.append("  box%d: {snmp: {address: '127.0.0.1:%d'}}\n".formatted(i, ports[i]));
         }

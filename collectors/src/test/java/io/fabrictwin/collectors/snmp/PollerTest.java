@@ -7,17 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.Tally;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.formats.yaml.YamlFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.snmp4j.PDU;
 import org.snmp4j.smi.Counter32;
 import org.snmp4j.smi.Counter64;
@@ -29,6 +32,8 @@ import org.snmp4j.smi.TimeTicks;
 
 /** Polls a real socket, ten seconds apart by a clock of the test's own. */
 class PollerTest {
+    private static final String ENTITY = "1.3.6.1.2.1.47.1.1.1.1.";
+    private static final String SENSOR = "1.3.6.1.2.1.99.1.1.1.";
     private static final String LLDP = "1.0.8802.1.1.2.1.";
 
     private final ScriptedAgent agent = new ScriptedAgent();
@@ -43,6 +48,44 @@ class PollerTest {
     @AfterEach
     void stopAgent() throws IOException {
         agent.close();
+    }
+
+    @Test
+    void opticsAreFoundAsEosAndSonicNameThemAndReadOnceAMinute() throws IOException {
+        agent.port(1, "Ethernet49/1", 0).port(2, "etp2", 0);
+        entity(10, 0, "Xcvr for Ethernet49").set(ENTITY + "11.10", "XQ12 ");
+        entity(11, 10, "Lane 2 for Xcvr for Ethernet49");
+        sensor(12, 11, "DOM RX Power Sensor for Ethernet49/3", 6, 4, 5000)
+                .set("1.3.6.1.4.1.30065.3.12.1.1.1.1.12", new Integer32(1000))
+                .set("1.3.6.1.4.1.30065.3.12.1.1.1.3.12", new Integer32(1_000_000_000));
+        entity(20, 0, "QSFP28 or later for etp2");
+        sensor(21, 20, "DOM TX Bias Sensor for etp2/4", 5, 3, 6750);
+        sensor(22, 20, "DOM TX Power Sensor for etp2/4", 6, 4, 0);
+        entity(30, 0, "PowerSupply1");
+        sensor(31, 30, "Input current sensor", 5, 0, 9000);
+
+        assertThat(poll().entrySet().stream().filter(value -> value.getKey().startsWith("optic")))
+                .containsOnly(
+                        Map.entry("optic Ethernet49/1 serial", "XQ12"),
+                        Map.entry("optic Ethernet49/1|2 rx_power_dbm", "-3.0103"),
+                        Map.entry("optic Ethernet49/1|2 rx_power_low_dbm", "-10"),
+                        Map.entry("optic etp2|4 bias_ma", "6.75"),
+                        Map.entry("optic etp2|4 tx_power_dbm", "-40"));
+        assertThat(poll()).doesNotContainKey("optic etp2|4 bias_ma");
+        nowNs += Duration.ofMinutes(1).toNanos();
+        assertThat(poll()).containsKey("optic etp2|4 bias_ma");
+    }
+
+    private ScriptedAgent entity(int index, int parent, String description) {
+        return agent.set(ENTITY + "2." + index, description).set(ENTITY + "4." + index, new Integer32(parent));
+    }
+
+    private ScriptedAgent sensor(int index, int parent, String description, int type, int precision, int thousandths) {
+        return entity(index, parent, description)
+                .set(SENSOR + "1." + index, new Integer32(type))
+                .set(SENSOR + "2." + index, new Integer32(8))
+                .set(SENSOR + "3." + index, new Integer32(precision))
+                .set(SENSOR + "4." + index, new Integer32(thousandths));
     }
 
     @Test
@@ -165,7 +208,9 @@ class PollerTest {
         Walker walker = new Walker(settings, () -> nowNs += Walker.DEADLINE_NS / 2);
 
         try (AgentClient client = AgentClient.open(Address.parse(agent.address(), 0), settings)) {
-            assertThat(walker.walk(client, List.of(new OID(IFX + "6"))).values())
+            assertThat(walker.walk(client, List.of(new OID(IFX + "6")))
+                            .columns()
+                            .values())
                     .singleElement()
                     .satisfies(column -> assertThat(column.problem()).contains("120 s"));
         }
@@ -240,6 +285,107 @@ class PollerTest {
                 .containsEntry("device role", "leaf")
                 .containsKeys("link up3 up", "port et1 up")
                 .doesNotContainKey("link up3 peer");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            7,  5, Ethernet1/1,         ''
+            7,  5, Eth1/1.0,            ''
+            7,  7, 501,                 to spine-a Ethernet1/2
+            7,  7, 9501,                ''
+            7,  1, uplink one,          ''
+            7,  3, 02:00:00:00:00:01,   ''
+            7,  3, 02:00:00:00:00:ff,   Ethernet1/1
+            7,  7, port-id-7,           uplink one
+            """)
+    void lldpsOwnPortIsFoundHoweverItIsIdentified(int number, int subtype, String id, String description)
+            throws IOException {
+        agent.port(501, "Eth1/1", 0)
+                .port(7, "Eth1/2", 0)
+                .port(9501, "Eth1/1.0", 0)
+                .set(IF + "3.9501", new Integer32(53));
+        agent.set(IFX + "18.501", "uplink one").set(IF + "6.501", OctetString.fromHexString("02:00:00:00:00:01"));
+        agent.set(LLDP + "3.7.1.2." + number, new Integer32(subtype))
+                .set(LLDP + "3.7.1.3." + number, subtype == 3 ? OctetString.fromHexString(id) : new OctetString(id))
+                .set(LLDP + "3.7.1.4." + number, description);
+        neighbour("0." + number + ".1", 5, "Ethernet7", "spine-a");
+
+        assertThat(poll())
+                .containsEntry("link Eth1/1 peer", "spine-a|Ethernet7")
+                .containsKey("port Eth1/2 up");
+        assertThat(problems).isEmpty();
+    }
+
+    @Test
+    void aNeighbourOnAPortThatMatchesNoInterfaceIsReported() throws IOException {
+        agent.ports(1).set(LLDP + "3.7.1.3.1", "elsewhere");
+        neighbour("0.1.1", 5, "Ethernet7", "spine-a");
+
+        assertThat(poll()).containsKey("port et1 up");
+        assertThat(problems).singleElement().asString().contains("'spine-a'", "matches no interface");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            link, spine-a, Ethernet7,         28, Arista Networks EOS version 4.33.1F
+            link, spine-a, etp7,              28, SONiC Software Version: SONiC.202411 - Kernel: 6.1.0-22-2-amd64
+            link, spine-a, 02:00:00:00:00:01, 08, ''
+            link, spine-a, et-0/0/1,          '', ''
+            port, gpu-1,   02:00:00:00:00:01, 28, Ubuntu 22.04.4 LTS Linux 5.15.0-105-generic #115-Ubuntu SMP x86_64
+            port, gpu-1,   enp26s0np0,        28, ''
+            port, gpu-1,   rail3,             01, ''
+            port, '',      02:00:00:00:00:01, '', ''
+            """)
+    void withoutTheKeyLinksAnInterfaceThatHearsASwitchIsALink(
+            String kind, String name, String port, String capabilities, String description) throws IOException {
+        agent.ports(1);
+        neighbour("0.1.1", 7, port, name)
+                .set(LLDP + "4.1.1.10.0.1.1", description)
+                .set(LLDP + "4.1.1.12.0.1.1", new OctetString(HexFormat.of().parseHex(capabilities)));
+
+        assertThat(poll()).containsKey(kind + " et1 up");
+    }
+
+    @Test
+    void anInterfaceBecomesALinkSoonAfterItComesUpAndStaysOneWhileItIsDown() throws IOException {
+        agent.ports(1).set(IF + "8.1", new Integer32(2));
+        assertThat(poll()).containsEntry("port et1 up", "0");
+        neighbour("0.1.1", 5, "Ethernet7", "spine-a").set(IF + "8.1", new Integer32(1));
+        poll();
+
+        nowNs += Duration.ofSeconds(30).toNanos();
+        assertThat(poll()).containsEntry("port et1", "gone").containsEntry("link et1 peer", "spine-a|Ethernet7");
+        agent.set(IF + "8.1", new Integer32(2))
+                .values
+                .keySet()
+                .removeIf(oid -> oid.toString().startsWith(LLDP));
+        poller.distrustNames();
+        assertThat(poll()).containsEntry("link et1 up", "0");
+    }
+
+    @Test
+    void aPortThatWasShutIsNotEnabledAndAManagementPortIsLeftOut() throws IOException {
+        agent.ports(2)
+                .port(999001, "Management1", 0)
+                .set(IF + "7.1", new Integer32(1))
+                .set(IF + "7.2", new Integer32(2));
+
+        assertThat(poll())
+                .containsEntry("port et1 enabled", "1")
+                .containsEntry("port et2 enabled", "0")
+                .doesNotContainKey("port Management1 up");
+    }
+
+    @Test
+    void sonicsInternalPortsAreLeftOutWhateverTheirAliases() throws IOException {
+        configure("profile: sonic");
+        agent.port(1, "Ethernet1/1", 0)
+                .port(9001, "Eth-BP", 0)
+                .port(10000, "eth0", 0)
+                .port(11000, "Recirc0/1", 0)
+                .port(12000, "Rec0", 0);
+
+        assertThat(poll().keySet()).filteredOn(series -> series.endsWith(" up")).containsExactly("port Ethernet1/1 up");
     }
 
     @Test

@@ -3,22 +3,27 @@ package io.fabrictwin.collectors.snmp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.collectors.session.Address;
-import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.formats.yaml.YamlFile;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.snmp4j.PDU;
+import org.snmp4j.TransportStateReference;
+import org.snmp4j.asn1.BER;
 import org.snmp4j.mp.SnmpConstants;
+import org.snmp4j.security.SecurityLevel;
 import org.snmp4j.smi.Integer32;
 import org.snmp4j.smi.OID;
+import org.snmp4j.smi.OctetString;
 import org.snmp4j.smi.UdpAddress;
 import org.snmp4j.smi.VariableBinding;
+import org.snmp4j.transport.DummyTransport;
 
 class SnmpSessionTest {
     private static final UdpAddress HERE = new UdpAddress(InetAddress.getLoopbackAddress(), 162);
@@ -70,7 +75,7 @@ class SnmpSessionTest {
     }
 
     @Test
-    void onlyLinkTrapsWithTheRightCommunityCount() throws IOException {
+    void onlyLinkTrapsWithTheRightCommunityCount() throws Exception {
         assertThat(counts(trap("public", SnmpConstants.linkUp))).isTrue();
         assertThat(counts(trap("other", SnmpConstants.linkUp))).isFalse();
         assertThat(counts(trap("public", SnmpConstants.authenticationFailure))).isFalse();
@@ -90,15 +95,29 @@ class SnmpSessionTest {
         }
     }
 
-    private static boolean counts(byte[] datagram) {
-        MessageCodec codec = new MessageCodec(SnmpSettings.DEFAULTS.credentials(), HERE);
-        return TrapListener.isLinkTrap(Objects.requireNonNull(codec.decode(datagram)), SnmpSettings.DEFAULTS);
+    private static boolean counts(byte[] datagram) throws InterruptedException {
+        LinkNotifications notifications = new LinkNotifications(SnmpSettings.DEFAULTS);
+        DummyTransport<UdpAddress> socket = new DummyTransport<>();
+        notifications
+                .newDispatcher()
+                .processMessage(
+                        socket,
+                        HERE,
+                        ByteBuffer.wrap(datagram),
+                        new TransportStateReference(
+                                socket, HERE, null, SecurityLevel.undefined, SecurityLevel.undefined, false, null));
+        return notifications.awaitLinkChange(0);
     }
 
     private static byte[] trap(String community, OID type) throws IOException {
-        MessageCodec codec = new MessageCodec(new Credentials.Community(new Secret(community)), HERE);
-        PDU trap = codec.newPdu(PDU.TRAP);
-        trap.add(new VariableBinding(SnmpConstants.snmpTrapOID, type));
-        return codec.encode(trap);
+        PDU trap = new PDU(PDU.TRAP, List.of(new VariableBinding(SnmpConstants.snmpTrapOID, type)));
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        new Integer32(SnmpConstants.version2c).encodeBER(body);
+        new OctetString(community).encodeBER(body);
+        trap.encodeBER(body);
+        ByteArrayOutputStream message = new ByteArrayOutputStream();
+        BER.encodeHeader(message, BER.SEQUENCE, body.size());
+        body.writeTo(message);
+        return message.toByteArray();
     }
 }

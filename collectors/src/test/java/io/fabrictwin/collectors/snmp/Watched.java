@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.fail;
 
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
