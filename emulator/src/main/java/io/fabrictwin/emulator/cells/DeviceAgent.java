@@ -1,5 +1,11 @@
 package io.fabrictwin.emulator.cells;
 
+import io.fabrictwin.emulator.cells.events.Picos;
+import io.fabrictwin.emulator.cells.hosts.Hosts;
+import io.fabrictwin.emulator.cells.network.Link;
+import io.fabrictwin.emulator.cells.network.Port;
+import io.fabrictwin.emulator.cells.network.SimulationContext;
+import io.fabrictwin.emulator.cells.scheduled.Voq;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.topology.Part;
 import io.fabrictwin.emulator.topology.Topology;
@@ -17,7 +23,8 @@ final class DeviceAgent {
     private static final long SECOND_NS = 1_000_000_000L;
     private static final long UPTIME_AT_START_NS = 86_400 * SECOND_NS;
 
-    private final Plant plant;
+    private final SimulationContext context;
+    private final Hosts hosts;
     private final Topology topology;
     private final int device;
     private final List<Voq> voqs;
@@ -31,13 +38,14 @@ final class DeviceAgent {
     private boolean clearing;
     private long timeNs;
 
-    DeviceAgent(Plant plant, int device, List<Voq> voqs) {
-        this.plant = plant;
+    DeviceAgent(SimulationContext context, Hosts hosts, int device, List<Voq> voqs) {
+        this.context = context;
+        this.hosts = hosts;
         this.device = device;
         this.voqs = voqs;
-        topology = plant.topology;
+        topology = context.topology;
         Part self = topology.devicePart(device);
-        faults = plant.scenario.faults().stream()
+        faults = context.scenario.faults().stream()
                 .filter(fault -> fault.part().equals(self))
                 .toList();
         builder = new FrameBuilder(self.name());
@@ -47,7 +55,7 @@ final class DeviceAgent {
         for (Fault fault : faults) {
             if (fault.type() != Fault.Type.TELEMETRY_OUTAGE) {
                 long atNs = fault.type() == Fault.Type.COUNTERS_CLEARED ? fault.atNs() : fault.endNs();
-                plant.events.at(Picos.of(atNs), nowPs -> frames(atNs, true));
+                context.events.at(Picos.of(atNs), nowPs -> frames(atNs, true));
             }
         }
     }
@@ -71,7 +79,7 @@ final class DeviceAgent {
         builder.put(Kind.DEVICE, "", timeNs, Metric.ROLE, topology.role(device).label());
         builder.put(Kind.DEVICE, "", timeNs, Metric.UPTIME_S, (nowNs - bootNs) / SECOND_NS);
         for (int i = 0; i < topology.portCount(device); i++) {
-            readPort(plant.ports[topology.firstPort(device) + i], nowNs);
+            readPort(context.ports[topology.firstPort(device) + i], nowNs);
         }
         Arrays.stream(topology.endsOf(device)).forEach(this::readLink);
         List<Frame> frames = new ArrayList<>();
@@ -91,15 +99,25 @@ final class DeviceAgent {
         builder.put(Kind.PORT, name, timeNs, Metric.SPEED_BPS, topology.portSpeedBps(port.id));
         count(Kind.PORT, name, Metric.IN_BYTES, port.inBytes);
         count(Kind.PORT, name, Metric.OUT_BYTES, port.outBytes);
-        count(Kind.PORT, name, Metric.PFC_IN_FRAMES, (long) port.pfcInFrames + Failures.stallFrames(port, nowNs));
+        count(Kind.PORT, name, Metric.PFC_IN_FRAMES, (long) port.pfcInFrames + FaultInjector.stallFrames(port, nowNs));
         count(Kind.PORT, name, Metric.PFC_OUT_FRAMES, port.pfcOutFrames);
+        count(
+                Kind.PORT,
+                name,
+                Metric.PFC_IN_NS,
+                Picos.toNs(port.pausedByHostPs) + FaultInjector.stalledNs(port, nowNs));
+        count(Kind.PORT, name, Metric.PFC_OUT_NS, Picos.toNs(hosts.pausedPs(port, Picos.of(nowNs))));
+        if (context.scenario.transport() == Transport.SCHEDULED) {
+            builder.put(Kind.PORT, name, timeNs, Metric.INGRESS_PEAK_BYTES, port.peakHeldBytes);
+            port.peakHeldBytes = port.heldBytes;
+        }
         countErrors(Kind.PORT, name, port.flaps, port.crcErrors, port.correctedErrors);
     }
 
     private void readLink(int end) {
         String name = topology.endName(end);
-        Channel out = plant.mesh.from(end);
-        Channel in = plant.mesh.reverse(out);
+        Link out = context.graph.from(end);
+        Link in = context.graph.reverse(out);
         builder.put(
                 Kind.LINK,
                 name,
@@ -109,18 +127,18 @@ final class DeviceAgent {
         builder.put(Kind.LINK, name, timeNs, Metric.UP, out.up ? 1 : 0);
         builder.put(Kind.LINK, name, timeNs, Metric.ISOLATED, out.isolated ? 1 : 0);
         builder.put(Kind.LINK, name, timeNs, Metric.SPEED_BPS, out.linkSpeedBps);
-        count(Kind.LINK, name, Metric.IN_BYTES, Math.round((in.sentBytes - in.damage.lostBytes) / in.links));
-        count(Kind.LINK, name, Metric.OUT_BYTES, Math.round(out.sentBytes / out.links));
-        if (plant.scenario.transport() == Transport.SCHEDULED) {
-            count(Kind.LINK, name, Metric.IN_CELLS, Math.round((in.sentCells - in.damage.lostCells) / in.links));
-            count(Kind.LINK, name, Metric.OUT_CELLS, Math.round(out.sentCells / out.links));
+        count(Kind.LINK, name, Metric.IN_BYTES, Math.round((in.sentBytes - in.errors.lostBytes) / in.members));
+        count(Kind.LINK, name, Metric.OUT_BYTES, Math.round(out.sentBytes / out.members));
+        if (context.scenario.transport() == Transport.SCHEDULED) {
+            count(Kind.LINK, name, Metric.IN_CELLS, Math.round((in.sentCells - in.errors.lostCells) / in.members));
+            count(Kind.LINK, name, Metric.OUT_CELLS, Math.round(out.sentCells / out.members));
         }
-        countErrors(Kind.LINK, name, in.damage.flaps, in.damage.crcErrors, in.damage.correctedErrors);
+        countErrors(Kind.LINK, name, in.errors.flaps, in.errors.crcErrors, in.errors.correctedErrors);
     }
 
     private void readVoq(Voq voq) {
         String name = voq.name(topology);
-        builder.put(Kind.VOQ, name, timeNs, Metric.DEPTH_BYTES, voq.packets.bytes());
+        builder.put(Kind.VOQ, name, timeNs, Metric.DEPTH_BYTES, voq.depthBytes);
         builder.put(Kind.VOQ, name, timeNs, Metric.PEAK_BYTES, voq.readPeakBytes());
         count(Kind.VOQ, name, Metric.OUT_BYTES, voq.outBytes);
         count(Kind.VOQ, name, Metric.DROPPED_BYTES, voq.droppedBytes);

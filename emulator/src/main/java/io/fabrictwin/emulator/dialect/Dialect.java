@@ -1,71 +1,109 @@
 package io.fabrictwin.emulator.dialect;
 
-import io.fabrictwin.emulator.dialect.InterfacesMib.Column;
+import io.fabrictwin.emulator.dialect.fboss.FbossBox;
+import io.fabrictwin.emulator.dialect.model.Box;
+import io.fabrictwin.emulator.dialect.model.GnmiModel;
+import io.fabrictwin.emulator.dialect.model.Numbering;
+import io.fabrictwin.emulator.dialect.sonic.SonicDatabases;
+import io.fabrictwin.emulator.dialect.sonic.SonicModel;
+import io.fabrictwin.emulator.dialect.yang.EosModel;
+import io.fabrictwin.emulator.dialect.yang.IosXrModel;
+import io.fabrictwin.emulator.dialect.yang.NativeTree;
+import io.fabrictwin.emulator.dialect.yang.SrLinuxTree;
+import io.fabrictwin.emulator.dialect.yang.VoqDeletes;
 import io.fabrictwin.emulator.topology.Topology;
-import io.fabrictwin.schemas.catalogue.Metric;
-import io.fabrictwin.schemas.catalogue.Role;
+import io.fabrictwin.schemas.input.BadInputException;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 
-/** The system that a device passes for. The vendors' are written from their published models, not from a box. */
+/** The system that a box passes for. The vendors' are written from their published source and models, not from a box. */
 public enum Dialect {
-    /** Every metric of the catalogue. */
+    /** Live depths, watermarks and credits at every sample, which no real box gives. */
     NATIVE,
     SONIC,
-    EOS;
+    EOS,
+    IOSXR,
+    SRLINUX,
+    /** It has neither gNMI nor SNMP: see {@link FbossBox}. */
+    FBOSS;
 
-    /** Under the enterprise number that RFC 5612 sets aside for examples. */
-    private static final String NATIVE_OBJECT_ID = "1.3.6.1.4.1.32473.1.";
+    /** Which of the VOQs that no job uses a box reports. */
+    public enum IdleVoqs {
+        /** As a real box does. */
+        ALL,
+        /** For long runs, since they are most of the work and say nothing. */
+        NONE
+    }
 
-    private static final String NET_SNMP_ON_LINUX = "1.3.6.1.4.1.8072.3.2.10";
-    private static final String CISCO_PFC = "1.3.6.1.4.1.9.9.813.1.";
-    private static final String ARISTA = "1.3.6.1.4.1.30065.";
-    private static final int SONIC_SNMP_REFRESH_S = 5;
+    /** How its boxes hold their chips unless told otherwise. */
+    public Layout usualLayout() {
+        return this == IOSXR || this == SRLINUX ? Layout.CHASSIS : Layout.ONE_CHIP_PER_BOX;
+    }
 
-    /** One device's two faces. Each keeps state, and is for one thread. */
-    public record Voice(GnmiModel gnmi, Mib mib) {}
+    /** Whether its boxes report how long packets wait. */
+    public boolean timesPackets() {
+        return this == EOS || this == FBOSS;
+    }
 
-    /** By device. */
-    public List<Voice> voices(Topology topology) {
-        Numbering numbering = new Numbering(topology);
-        return IntStream.range(0, topology.devices())
-                .mapToObj(device -> switch (this) {
-                    case NATIVE -> new Voice(NativeTree.MODEL, nativeMib(topology.role(device)));
-                    case SONIC -> new Voice(new SonicModel(numbering, device), sonicMib(device));
-                    case EOS -> new Voice(EosTree.model(numbering, device), eosMib());
+    /** What its boxes call each port, in its usual layout. */
+    public IntFunction<String> portNames(Topology topology) {
+        Numbering numbering = new Numbering(topology, usualLayout().boxes(topology));
+        return port -> switch (this) {
+            case NATIVE -> topology.portName(port);
+            case SONIC -> SonicDatabases.portName(numbering.place(port));
+            case EOS -> EosModel.portName(numbering, port);
+            case IOSXR -> IosXrModel.portName(numbering, port);
+            case SRLINUX -> SrLinuxTree.portName(numbering, port);
+            case FBOSS -> FbossBox.portName(numbering, port);
+        };
+    }
+
+    /** Throws where its boxes cannot hold their chips so. */
+    public void check(Layout layout) {
+        if (!layout.equals(usualLayout())
+                && !(this == EOS && layout.equals(Layout.CHASSIS))
+                && (this != SONIC || layout.isChassis())) {
+            throw new BadInputException(
+                    "only sonic takes a number of ASICs for each box, and only eos, iosxr and srlinux can be one chassis");
+        }
+    }
+
+    /** Leaves first. Their gNMI servers share state, and are all for the same thread. Not for {@link #FBOSS}. */
+    public List<EmulatedBox> boxes(Topology topology, Layout layout, IdleVoqs idleVoqs) {
+        check(layout);
+        List<Box> boxes = layout.boxes(topology);
+        Numbering numbering = new Numbering(topology, boxes);
+        boolean withIdleVoqs = idleVoqs == IdleVoqs.ALL;
+        VoqDeletes deletes = new VoqDeletes(numbering);
+        return boxes.stream()
+                .map(box -> {
+                    GnmiModel gnmi = switch (this) {
+                        case NATIVE -> NativeTree.model(box);
+                        case SONIC -> new SonicModel(numbering, box, withIdleVoqs);
+                        case EOS -> new EosModel(numbering, box, deletes);
+                        case IOSXR -> new IosXrModel(numbering, box, withIdleVoqs);
+                        case SRLINUX -> SrLinuxTree.model(numbering, box);
+                        case FBOSS -> throw new IllegalStateException("FBOSS has no gNMI server");
+                    };
+                    return new EmulatedBox(box, gnmi, new BoxMib(box, device -> mib(numbering, device)));
                 })
                 .toList();
     }
 
-    private static Mib nativeMib(Role role) {
-        return new InterfacesMib(
-                "Fabric Twin emulator, " + role.label(),
-                NATIVE_OBJECT_ID + (role == Role.LEAF ? 1 : 2),
-                Row::name,
-                place -> place + 1);
-    }
-
-    private static Mib sonicMib(int device) {
-        Mib mib = new InterfacesMib(
-                "SONiC Software Version: SONiC.202505, as spoken by the Fabric Twin emulator",
-                NET_SNMP_ON_LINUX,
-                port -> SonicDatabases.portName(port.index()),
-                place -> SonicDatabases.portNumber(place) + 1,
-                Column.counter64(CISCO_PFC + "1.1.1", Metric.PFC_OUT_FRAMES),
-                Column.counter64(CISCO_PFC + "1.1.2", Metric.PFC_IN_FRAMES),
-                Column.counter64(CISCO_PFC + "2.1.2", Metric.PFC_OUT_FRAMES, SonicDatabases.LOSSLESS_PRIORITY),
-                Column.counter64(CISCO_PFC + "2.1.3", Metric.PFC_IN_FRAMES, SonicDatabases.LOSSLESS_PRIORITY));
-        Poller cache = new Poller(SONIC_SNMP_REFRESH_S, device);
-        return frame -> mib.variables(cache.latest(frame));
-    }
-
-    private static Mib eosMib() {
-        return new InterfacesMib(
-                "Arista Networks EOS version 4.36.1F, as spoken by the Fabric Twin emulator",
-                ARISTA + "1.3011",
-                port -> EosTree.portName(port.index()),
-                place -> 1000 * (place + 1) + 1,
-                Column.counter64(ARISTA + "3.11.1.1.1.3", Metric.PFC_OUT_FRAMES, EosTree.LOSSLESS_PRIORITY),
-                Column.counter64(ARISTA + "3.11.1.1.1.4", Metric.PFC_IN_FRAMES, EosTree.LOSSLESS_PRIORITY));
+    private Mib mib(Numbering numbering, int device) {
+        return switch (this) {
+            case NATIVE -> Mibs.nativeMib(numbering.topology.role(device));
+            case SONIC -> Mibs.sonic(numbering, device);
+            case EOS -> Mibs.eos(numbering, device);
+            case IOSXR ->
+                Mibs.plain(
+                        "Cisco IOS XR Software, Version 24.1.1",
+                        numbering,
+                        device,
+                        port -> IosXrModel.portName(numbering, port));
+            case SRLINUX ->
+                Mibs.plain("SRLinux-v25.3.1", numbering, device, port -> SrLinuxTree.portName(numbering, port));
+            case FBOSS -> throw new IllegalStateException("FBOSS has no SNMP agent");
+        };
     }
 }

@@ -1,5 +1,6 @@
 package io.fabrictwin.emulator.dialect;
 
+import io.fabrictwin.emulator.dialect.model.Row;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.telemetry.Frame;
@@ -60,7 +61,7 @@ final class InterfacesMib implements Mib {
                 Column.of(IF_ENTRY + 2, port -> new OctetString(spelling.apply(port))),
                 Column.of(IF_ENTRY + 3, port -> new Integer32(ETHERNET_CSMACD)),
                 Column.of(IF_ENTRY + 5, port -> new Gauge32(Math.min(MAX_32, port.number(Metric.SPEED_BPS)))),
-                Column.of(IF_ENTRY + 7, port -> new Integer32(1)),
+                Column.of(IF_ENTRY + 7, port -> new Integer32(port.isShut() ? 2 : 1)),
                 Column.of(IF_ENTRY + 8, port -> new Integer32(port.is(Metric.UP) ? 1 : 2)),
                 Column.counter32(IF_ENTRY + 10, Metric.IN_BYTES),
                 Column.counter32(IF_ENTRY + 14, Metric.CRC_ERRORS),

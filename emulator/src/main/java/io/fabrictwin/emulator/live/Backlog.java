@@ -17,6 +17,7 @@ final class Backlog {
 
     private final LeafDemand demand;
     private final double[] restingBytes;
+    private final double[] offeringNs;
     /** How many times faster each VOQ fills than it drains; infinite where it gets no credit. */
     private final double[] overloads;
 
@@ -29,7 +30,7 @@ final class Backlog {
         overloads = new double[voqs];
         peakBytes = new double[voqs];
         pausedShares = new double[demand.senders.length];
-        double[] offeringNs = offeringNs();
+        offeringNs = offeringNs();
         double[] excessBytes = new double[voqs];
         Condition condition = traffic.condition();
         for (int voq = 0; voq < voqs; voq++) {
@@ -48,7 +49,7 @@ final class Backlog {
                 restingBytes[voq] = Math.min(bytes / plan.collective.rounds(), hardware.packetBytes() + awaitingCredit);
             }
         }
-        capAtThresholds(excessBytes, offeringNs, hardware.pauseThresholdBytes());
+        capAtThresholds(excessBytes, hardware.pauseThresholdBytes());
     }
 
     boolean isStarved(int voq) {
@@ -63,6 +64,26 @@ final class Backlog {
         double bytes = demand.voqBytes[voq];
         double rising = restingBytes[voq] + fraction * bytes * (overloads[voq] - 1);
         return Math.min(peakBytes[voq], Math.min(rising, (1 - fraction) * bytes));
+    }
+
+    /** The wait for a credit, and then for all that has piled up to drain. Not for a VOQ that is starved. */
+    double longestWaitNs(int voq) {
+        double drainingNs = offeringNs[voq] * overloads[voq];
+        return creditWaitNs() + Math.max(0, peakBytes[voq] - restingBytes[voq]) * drainingNs / demand.voqBytes[voq];
+    }
+
+    /** Bytes that come while the queue grows have waits that rise evenly. The rest come while their hosts are paused, and wait longest. */
+    double shareWaitingAtMost(int voq, double waitNs) {
+        double longestNs = longestWaitNs(voq);
+        if (waitNs >= longestNs || waitNs <= creditWaitNs()) {
+            return waitNs >= longestNs ? 1 : 0;
+        }
+        double whileGrowing = (peakBytes[voq] - restingBytes[voq]) / (demand.voqBytes[voq] * (1 - 1 / overloads[voq]));
+        return whileGrowing * (waitNs - creditWaitNs()) / (longestNs - creditWaitNs());
+    }
+
+    private double creditWaitNs() {
+        return plan.roundLatencyNs() / 2;
     }
 
     private double[] offeringNs() {
@@ -81,7 +102,7 @@ final class Backlog {
         return offeringNs;
     }
 
-    private void capAtThresholds(double[] excessBytes, double[] offeringNs, long thresholdBytes) {
+    private void capAtThresholds(double[] excessBytes, long thresholdBytes) {
         double pooledExcess = LeafDemand.sum(excessBytes);
         double pooledResting = LeafDemand.sum(restingBytes);
         double[] paused = new double[demand.voqs()];

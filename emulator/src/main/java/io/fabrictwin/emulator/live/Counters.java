@@ -4,12 +4,17 @@ import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.telemetry.FrameBuilder;
 import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** Every counter of the catalogue, for a device's ports, links or VOQs. Fractions are kept, and never shown. */
 final class Counters {
     private final Kind kind;
     private final Metric[] metrics;
     private final double[][] byMetric = new double[Metric.ALL.size()][];
+
+    /** What had been counted at each clearing, added up. */
+    private final Map<Metric, double[]> cleared = new EnumMap<>(Metric.class);
 
     Counters(Kind kind, int rows) {
         this.kind = kind;
@@ -25,8 +30,17 @@ final class Counters {
         byMetric[metric.id()][row] += amount;
     }
 
+    /** Since the run began, as the other end of the cable would have counted it. */
+    double total(Metric metric, int row) {
+        double[] earlier = cleared.get(metric);
+        return byMetric[metric.id()][row] + (earlier == null ? 0 : earlier[row]);
+    }
+
     void clear() {
         for (Metric metric : metrics) {
+            double[] totals = new double[byMetric[metric.id()].length];
+            Arrays.setAll(totals, row -> total(metric, row));
+            cleared.put(metric, totals);
             Arrays.fill(byMetric[metric.id()], 0);
         }
     }

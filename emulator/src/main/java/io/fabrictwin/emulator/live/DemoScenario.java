@@ -15,7 +15,7 @@ import java.util.List;
 
 /**
  * Training jobs on a preset, and a story of faults. In the first minute a link fails and is repaired, and an element
- * reboots. A slow receiver, a telemetry outage and a decaying link follow within five minutes.
+ * reboots. A slow receiver, a telemetry outage, a decaying link and a slow GPU follow within five minutes.
  */
 public final class DemoScenario {
     private static final long MS = 1_000_000L;
@@ -26,7 +26,8 @@ public final class DemoScenario {
     private DemoScenario() {}
 
     public static Scenario of(Preset preset) {
-        Topology topology = preset.topology();
+        Topology fabric = preset.topology();
+        Topology topology = fabric.withHosts(fabric.leaves() % 16 == 0 ? 8 : 4);
         return Scenario.on(topology).withJobs(jobs(topology)).withFaults(faults(topology));
     }
 
@@ -66,6 +67,14 @@ public final class DemoScenario {
                 Fault.of(Fault.Type.REBOOT, element, 32 * SECOND, 44 * SECOND),
                 new Fault(Fault.Type.SLOW_RECEIVER, receiver, 100 * SECOND, 130 * SECOND, 0.4, 0, 0),
                 Fault.of(Fault.Type.TELEMETRY_OUTAGE, topology.devicePart(6), 150 * SECOND, 170 * SECOND),
-                new Fault(Fault.Type.DECAY, decaying, 180 * SECOND, 420 * SECOND, 1e-7, 120 * SECOND, 0));
+                new Fault(Fault.Type.DECAY, decaying, 180 * SECOND, 420 * SECOND, 1e-7, 120 * SECOND, 0),
+                new Fault(
+                        Fault.Type.SLOW_GPU,
+                        topology.portPart(topology.hosts().port(2, 1)),
+                        200 * SECOND,
+                        290 * SECOND,
+                        0.5,
+                        0,
+                        0));
     }
 }

@@ -8,6 +8,7 @@ import io.fabrictwin.schemas.telemetry.FrameBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** One device's counters. They are brought up to date only when somebody reads them, or the fabric changes. */
 final class Device {
@@ -17,6 +18,13 @@ final class Device {
     final DeviceLinks links;
     final DevicePorts ports;
     final DeviceVoqs voqs;
+    final DimmedOptics optics;
+
+    /** Null where the device does not time its packets. */
+    final @Nullable PortLatencies latencies;
+
+    private final List<Watermarks> readers = new ArrayList<>();
+    private final long pauseThresholdBytes;
 
     private final int index;
     private final Topology topology;
@@ -28,14 +36,17 @@ final class Device {
     private long bootNs;
     private long boots;
 
-    Device(int index, Scenario scenario, Traffic traffic, Script script, RandomGenerator random) {
+    Device(int index, Scenario scenario, Traffic traffic, Script script, boolean timesPackets, RandomGenerator random) {
         this.index = index;
         this.topology = scenario.topology();
         this.traffic = traffic;
         this.script = script;
         links = new DeviceLinks(topology, scenario.hardware(), traffic, index, random);
         ports = new DevicePorts(topology, scenario.hardware(), traffic, index, random);
-        voqs = new DeviceVoqs(topology, scenario.hardware(), traffic, index, ports);
+        voqs = new DeviceVoqs(topology, scenario.hardware(), traffic, index, ports, readers);
+        latencies = timesPackets ? new PortLatencies(topology, scenario.hardware(), traffic, index, readers) : null;
+        optics = new DimmedOptics(topology, traffic, script, index);
+        pauseThresholdBytes = scenario.hardware().pauseThresholdBytes();
         seenProgress = new double[traffic.transfers().size()];
         seenActiveNs = new double[seenProgress.length];
         bootNs = -random.nextLong(DAY_NS, 30 * DAY_NS);
@@ -51,6 +62,23 @@ final class Device {
 
     long boots() {
         return boots;
+    }
+
+    Watermarks openWatermarks() {
+        Watermarks peaks = new Watermarks(voqs.count(), ports.count(), latencies != null);
+        readers.add(peaks);
+        return peaks;
+    }
+
+    void closeWatermarks(Watermarks peaks) {
+        readers.remove(peaks);
+    }
+
+    /** As {@link #update}, unless no time has passed. */
+    void catchUp() {
+        if (updatedNs != traffic.nowNs()) {
+            update();
+        }
     }
 
     void update() {
@@ -71,11 +99,14 @@ final class Device {
         voqs.update(interval);
         ports.update(interval);
         links.update(interval);
+        if (latencies != null) {
+            latencies.update(interval);
+        }
     }
 
     void change(Condition before, Condition after) {
         links.countFlaps(before, after);
-        ports.countFlaps(before, after);
+        ports.countEvents(before, after);
         if (before.reachability(index) == Reachability.DOWN && after.reachability(index) != Reachability.DOWN) {
             clearCounters();
             bootNs = traffic.nowNs();
@@ -87,6 +118,9 @@ final class Device {
         links.counters.clear();
         ports.counters.clear();
         voqs.counters.clear();
+        if (latencies != null) {
+            latencies.counters.clear();
+        }
     }
 
     void writeSystem(long epochNs, FrameBuilder frame) {
@@ -94,5 +128,8 @@ final class Device {
         long uptimeS = Math.floorDiv(timeNs, SECOND_NS) - Math.floorDiv(epochNs + bootNs, SECOND_NS);
         frame.put(Kind.DEVICE, "", timeNs, Metric.ROLE, topology.role(index).label())
                 .put(Kind.DEVICE, "", timeNs, Metric.UPTIME_S, uptimeS);
+        if (ports.count() > 0) {
+            frame.put(Kind.DEVICE, "", timeNs, Metric.PAUSE_THRESHOLD_BYTES, pauseThresholdBytes);
+        }
     }
 }

@@ -81,6 +81,12 @@ final class DeviceLinks {
                         timeNs,
                         Metric.ISOLATED,
                         traffic.condition().isIsolated(end) ? 1 : 0)
+                .put(
+                        Kind.LINK,
+                        name,
+                        timeNs,
+                        Metric.ENABLED,
+                        traffic.condition().linkIsEnabled(end) ? 1 : 0)
                 .put(Kind.LINK, name, timeNs, Metric.SPEED_BPS, topology.linkSpeedBps(end));
         counters.write(row, name, timeNs, frame);
     }

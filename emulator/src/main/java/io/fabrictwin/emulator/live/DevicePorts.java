@@ -26,6 +26,9 @@ final class DevicePorts {
 
     private final double[] queuedBytes;
 
+    /** For how long each port has paused its host since the last {@link #update}. */
+    private final double[] pausingNs;
+
     DevicePorts(Topology topology, Hardware hardware, Traffic traffic, int device, RandomGenerator random) {
         this.topology = topology;
         this.traffic = traffic;
@@ -37,10 +40,15 @@ final class DevicePorts {
         Arrays.setAll(errors, row -> new LineErrors(random, bytesPerNs(first + row) / cellBytes));
         uncountedBytes = new double[ports];
         queuedBytes = new double[ports];
+        pausingNs = new double[ports];
     }
 
     int count() {
         return errors.length;
+    }
+
+    int row(int port) {
+        return port - first;
     }
 
     void suffer(Fault fault) {
@@ -67,7 +75,7 @@ final class DevicePorts {
 
     void pauseHost(int port, double pausedNs) {
         if (traffic.condition().portIsUp(port)) {
-            counters.add(Metric.PFC_OUT_FRAMES, port - first, pauseFrames(port, pausedNs));
+            pausingNs[port - first] += pausedNs;
         }
     }
 
@@ -79,16 +87,39 @@ final class DevicePorts {
         }
     }
 
-    void countFlaps(Condition before, Condition after) {
+    /** The PFC watchdog only counts a host that has stopped, as one does whose action is to alert. */
+    void countEvents(Condition before, Condition after) {
         for (int row = 0; row < count(); row++) {
+            boolean stalls = before.acceptedShare(first + row) > 0 && after.acceptedShare(first + row) == 0;
+            counters.add(Metric.PFC_WATCHDOG_EVENTS, row, stalls ? 1 : 0);
             counters.add(Metric.FLAPS, row, before.portIsUp(first + row) && !after.portIsUp(first + row) ? 1 : 0);
         }
     }
 
-    void write(int row, long timeNs, FrameBuilder frame) {
+    void write(int row, long timeNs, Watermarks peaks, FrameBuilder frame) {
         String name = topology.portName(first + row);
         frame.put(Kind.PORT, name, timeNs, Metric.UP, traffic.condition().portIsUp(first + row) ? 1 : 0)
-                .put(Kind.PORT, name, timeNs, Metric.SPEED_BPS, topology.portSpeedBps(first + row));
+                .put(
+                        Kind.PORT,
+                        name,
+                        timeNs,
+                        Metric.ENABLED,
+                        traffic.condition().portIsEnabled(first + row) ? 1 : 0)
+                .put(Kind.PORT, name, timeNs, Metric.SPEED_BPS, topology.portSpeedBps(first + row))
+                .put(
+                        Kind.PORT,
+                        name,
+                        timeNs,
+                        Metric.INGRESS_PEAK_BYTES,
+                        Watermarks.take(peaks.ingressBytes, row, queuedBytes[row]));
+        if (topology.hosts().count() > 0 && traffic.condition().portIsUp(first + row)) {
+            frame.put(
+                    Kind.PORT,
+                    name,
+                    timeNs,
+                    Metric.PEER,
+                    topology.hosts().neighbour(first + row).toString());
+        }
         counters.write(row, name, timeNs, frame);
     }
 
@@ -108,6 +139,13 @@ final class DevicePorts {
         double accepted = traffic.condition().acceptedShare(port);
         double pausedNs = accepted == 0 ? interval.elapsedNs() : sent / bytesPerNs(port) * (1 / accepted - 1);
         counters.add(Metric.PFC_IN_FRAMES, row, pauseFrames(port, pausedNs));
+        counters.add(Metric.PFC_IN_NS, row, pausedNs);
+
+        // Two transfers may hold one host back at the same time.
+        double pausingHostNs = Math.min(pausingNs[row], interval.elapsedNs());
+        pausingNs[row] = 0;
+        counters.add(Metric.PFC_OUT_FRAMES, row, pauseFrames(port, pausingHostNs));
+        counters.add(Metric.PFC_OUT_NS, row, pausingHostNs);
     }
 
     private double pauseFrames(int port, double pausedNs) {

@@ -15,14 +15,14 @@ public final class DeviceReader implements AutoCloseable {
     private final LiveFabric fabric;
     private final Device device;
     private final Sampler sampler;
-    private final double[] peakBytes;
+    private final Watermarks peaks;
 
     DeviceReader(LiveFabric fabric, Device device, Sampler sampler) {
         this.fabric = fabric;
         this.device = device;
         this.sampler = sampler;
         device.update();
-        peakBytes = device.voqs.openWatermarks();
+        peaks = device.openWatermarks();
     }
 
     /** One frame, however large; null where the device does not answer or the sample is lost. */
@@ -42,7 +42,7 @@ public final class DeviceReader implements AutoCloseable {
 
     @Override
     public void close() {
-        device.voqs.closeWatermarks(peakBytes);
+        device.closeWatermarks(peaks);
     }
 
     private List<Frame> read(boolean split) {
@@ -54,8 +54,12 @@ public final class DeviceReader implements AutoCloseable {
         Output output = new Output(new FrameBuilder(device.name()), new ArrayList<>(1), timeNs, split);
         device.writeSystem(fabric.epochNs(), output.builder());
         write(device.links.count(), row -> device.links.write(row, timeNs, output.builder()), output);
-        write(device.ports.count(), row -> device.ports.write(row, timeNs, output.builder()), output);
-        write(device.voqs.count(), row -> device.voqs.write(row, timeNs, peakBytes, output.builder()), output);
+        write(device.ports.count(), row -> device.ports.write(row, timeNs, peaks, output.builder()), output);
+        if (device.latencies != null) {
+            device.latencies.write(timeNs, peaks, output.builder());
+        }
+        device.optics.write(timeNs, output.builder());
+        write(device.voqs.count(), row -> device.voqs.write(row, timeNs, peaks, output.builder()), output);
         flush(output);
         return output.frames();
     }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The VOQs of a leaf that some job uses. The others are never reported. */
 final class DeviceVoqs {
@@ -20,35 +19,29 @@ final class DeviceVoqs {
 
     private final Topology topology;
     private final Hardware hardware;
-    private final Traffic traffic;
+
     private final DevicePorts ports;
-    private final Map<Transfer, Feed> feeds = new HashMap<>();
+    private final Map<Transfer, Route> routes = new HashMap<>();
     private final List<String> names = new ArrayList<>();
     private final double[] depthBytes;
     private final double[] starvedNs;
-    /** One array for each reader, so that none clears another's watermarks. */
-    private final List<double[]> watermarks = new ArrayList<>();
+    private final List<Watermarks> readers;
 
     /** One transfer's way into these VOQs. */
-    private static final class Feed {
-        final int demandIndex;
-        final LeafDemand demand;
-        final int[] rows;
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record Route(LeafDemand demand, int[] rows, Backlogs backlogs) {}
 
-        @Nullable
-        Backlog backlog;
-
-        Feed(int demandIndex, LeafDemand demand, int[] rows) {
-            this.demandIndex = demandIndex;
-            this.demand = demand;
-            this.rows = rows;
-        }
-    }
-
-    DeviceVoqs(Topology topology, Hardware hardware, Traffic traffic, int device, DevicePorts ports) {
+    DeviceVoqs(
+            Topology topology,
+            Hardware hardware,
+            Traffic traffic,
+            int device,
+            DevicePorts ports,
+            List<Watermarks> readers) {
+        this.readers = readers;
         this.topology = topology;
         this.hardware = hardware;
-        this.traffic = traffic;
+
         this.ports = ports;
         Map<Integer, Integer> rowByQueue = new HashMap<>();
         for (Transfer transfer : traffic.transfers()) {
@@ -61,7 +54,7 @@ final class DeviceVoqs {
                                     port * Scenario.CLASSES + collective.trafficClass(),
                                     queue -> addRow(port, collective.trafficClass())))
                             .toArray();
-                    feeds.put(transfer, new Feed(index, demand, rows));
+                    routes.put(transfer, new Route(demand, rows, new Backlogs(topology, hardware, traffic, index)));
                 }
             }
         }
@@ -74,35 +67,30 @@ final class DeviceVoqs {
         return names.size();
     }
 
-    double[] openWatermarks() {
-        watermarks.add(new double[count()]);
-        return watermarks.get(watermarks.size() - 1);
-    }
-
-    void closeWatermarks(double[] peakBytes) {
-        watermarks.remove(peakBytes);
-    }
-
     void update(Interval interval) {
         Arrays.fill(depthBytes, 0);
         ports.forgetQueued();
         for (Interval.Run run : interval.runs()) {
-            Feed feed = feeds.get(run.transfer());
-            if (feed != null) {
-                drain(feed, run);
+            Route route = routes.get(run.transfer());
+            if (route != null) {
+                drain(route, run);
                 if (run.transfer().isActive()) {
-                    fill(feed, run.transfer());
+                    fill(route, run.transfer());
                 }
             }
         }
     }
 
     /** Writes a row, and clears the reader's watermark down to the present depth. */
-    void write(int row, long timeNs, double[] peakBytes, FrameBuilder frame) {
+    void write(int row, long timeNs, Watermarks peaks, FrameBuilder frame) {
         String name = names.get(row);
         frame.put(Kind.VOQ, name, timeNs, Metric.DEPTH_BYTES, Math.round(depthBytes[row]))
-                .put(Kind.VOQ, name, timeNs, Metric.PEAK_BYTES, Math.round(Math.max(peakBytes[row], depthBytes[row])));
-        peakBytes[row] = depthBytes[row];
+                .put(Kind.VOQ, name, timeNs, Metric.PEAK_BYTES, Watermarks.take(peaks.voqBytes, row, depthBytes[row]));
+        if (row < peaks.voqWaitNs.length) {
+            long waitNs = Watermarks.take(peaks.voqWaitNs, row, 0);
+            frame.put(Kind.VOQ, name, timeNs, Metric.WAIT_AT_LEAST_NS, waitNs)
+                    .put(Kind.VOQ, name, timeNs, Metric.WAIT_AT_MOST_NS, waitNs);
+        }
         counters.write(row, name, timeNs, frame);
     }
 
@@ -112,38 +100,36 @@ final class DeviceVoqs {
         return names.size() - 1;
     }
 
-    private void drain(Feed feed, Interval.Run run) {
+    private void drain(Route route, Interval.Run run) {
         Plan plan = run.transfer().plan();
-        double lowestPace = run.transfer().takeLowestPace(feed.demandIndex);
+        double lowestPace = run.transfer().takeLowestPace(route.backlogs.demandIndex);
         if (run.activeNs() == 0) {
             return;
         }
-        Backlog worst = backlog(feed, plan, lowestPace);
-        for (int voq = 0; voq < feed.rows.length; voq++) {
-            int row = feed.rows[voq];
-            double bytes = run.progress() * plan.carriedBytes[feed.demandIndex][voq];
+        Backlog worst = route.backlogs.at(plan, lowestPace);
+        for (int voq = 0; voq < route.rows.length; voq++) {
+            int row = route.rows[voq];
+            double bytes = run.progress() * plan.carriedBytes[route.backlogs.demandIndex][voq];
             counters.add(Metric.OUT_BYTES, row, bytes);
             counters.add(Metric.CREDIT_BYTES, row, bytes);
             starvedNs[row] = bytes > 0 ? 0 : starvedNs[row];
-            for (double[] peakBytes : watermarks) {
-                peakBytes[row] = Math.max(peakBytes[row], worst.peakBytes[voq]);
-            }
         }
+        readers.forEach(reader -> raise(reader, route, worst));
         if (plan.isBlocked() || plan.collective.isOpenLoop()) {
-            runWatchdog(feed, worst, run.activeNs());
+            runWatchdog(route, worst, run.activeNs());
         }
-        double meanPace = lowestPace == 1 ? 1 : Math.min(1, run.progress() * plan.durationNs() / run.activeNs());
-        double[] pausedShares = backlog(feed, plan, plan.isBlocked() ? 1 : meanPace).pausedShares;
+
+        double[] pausedShares = route.backlogs.at(plan, lowestPace == 1 ? 1 : run.meanPace()).pausedShares;
         for (int sender = 0; sender < pausedShares.length; sender++) {
-            ports.pauseHost(feed.demand.senders[sender], pausedShares[sender] * run.activeNs());
+            ports.pauseHost(route.demand.senders[sender], pausedShares[sender] * run.activeNs());
         }
     }
 
     /** A VOQ that gets no credit is deleted again and again, as its hosts send the same bytes anew. */
-    private void runWatchdog(Feed feed, Backlog backlog, double activeNs) {
-        double[] droppedBytes = new double[feed.rows.length];
-        for (int voq = 0; voq < feed.rows.length; voq++) {
-            int row = feed.rows[voq];
+    private void runWatchdog(Route route, Backlog backlog, double activeNs) {
+        double[] droppedBytes = new double[route.rows.length];
+        for (int voq = 0; voq < route.rows.length; voq++) {
+            int row = route.rows[voq];
             if (backlog.isStarved(voq)) {
                 double deletes = Math.floor((starvedNs[row] + activeNs) / hardware.watchdogNs());
                 starvedNs[row] += activeNs - deletes * hardware.watchdogNs();
@@ -152,32 +138,39 @@ final class DeviceVoqs {
                 counters.add(Metric.DROPPED_BYTES, row, droppedBytes[voq]);
             }
         }
-        double[] bySender = feed.demand.bySender(droppedBytes);
+        double[] bySender = route.demand.bySender(droppedBytes);
         for (int sender = 0; sender < bySender.length; sender++) {
-            ports.addDropped(feed.demand.senders[sender], bySender[sender]);
+            ports.addDropped(route.demand.senders[sender], bySender[sender]);
         }
     }
 
-    private void fill(Feed feed, Transfer transfer) {
-        Backlog backlog = backlog(feed, transfer.plan(), transfer.pace());
-        double[] depths = new double[feed.rows.length];
+    private void fill(Route route, Transfer transfer) {
+        Backlog backlog = route.backlogs.at(transfer.plan(), transfer.pace());
+        double[] depths = new double[route.rows.length];
         for (int voq = 0; voq < depths.length; voq++) {
             depths[voq] = backlog.depthBytes(voq, transfer.fraction());
-            depthBytes[feed.rows[voq]] += depths[voq];
+            depthBytes[route.rows[voq]] += depths[voq];
         }
-        double[] bySender = feed.demand.bySender(depths);
+        double[] bySender = route.demand.bySender(depths);
         for (int sender = 0; sender < bySender.length; sender++) {
-            ports.addQueued(feed.demand.senders[sender], bySender[sender]);
+            ports.addQueued(route.demand.senders[sender], bySender[sender]);
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A new plan stands for a new condition.
-    private Backlog backlog(Feed feed, Plan plan, double pace) {
-        Backlog backlog = feed.backlog;
-        if (backlog == null || backlog.plan != plan || backlog.pace != pace) {
-            backlog = new Backlog(topology, hardware, traffic, plan, feed.demandIndex, pace);
-            feed.backlog = backlog;
+    /** A queued packet is charged to its ingress port as well as to its VOQ. */
+    private void raise(Watermarks reader, Route route, Backlog worst) {
+        for (int voq = 0; voq < route.rows.length; voq++) {
+            Watermarks.raise(reader.voqBytes, route.rows[voq], worst.peakBytes[voq]);
+            if (reader.voqWaitNs.length > 0 && worst.peakBytes[voq] > 0) {
+                Watermarks.raise(
+                        reader.voqWaitNs,
+                        route.rows[voq],
+                        worst.isStarved(voq) ? hardware.watchdogNs() : worst.longestWaitNs(voq));
+            }
         }
-        return backlog;
+        double[] bySender = route.demand.bySender(worst.peakBytes);
+        for (int sender = 0; sender < bySender.length; sender++) {
+            Watermarks.raise(reader.ingressBytes, ports.row(route.demand.senders[sender]), bySender[sender]);
+        }
     }
 }

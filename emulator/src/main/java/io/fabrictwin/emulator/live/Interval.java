@@ -9,5 +9,11 @@ import java.util.List;
  */
 record Interval(double elapsedNs, long middleScriptNs, List<Run> runs) {
     /** A transfer's part: {@code progress} times its plan's bytes were moved. */
-    record Run(Transfer transfer, double progress, double activeNs) {}
+    record Run(Transfer transfer, double progress, double activeNs) {
+        /** It is rounded, so that sums of time do not make a full pace look a little less. */
+        double meanPace() {
+            Plan plan = transfer.plan();
+            return plan.isBlocked() ? 1 : Math.min(1, (float) (progress * plan.durationNs() / activeNs));
+        }
+    }
 }

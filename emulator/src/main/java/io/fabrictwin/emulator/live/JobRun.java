@@ -1,8 +1,11 @@
 package io.fabrictwin.emulator.live;
 
 import io.fabrictwin.emulator.scenario.Job;
+import java.util.Collections;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /** A job going round its steps: a compute gap, a collective, the next gap. */
@@ -11,6 +14,12 @@ final class JobRun {
     private final List<Transfer> steps;
     private final RandomGenerator random;
     private final DoubleSummaryStatistics collectiveNs = new DoubleSummaryStatistics();
+    private final StepTimes[] times;
+    private Map<Integer, Double> slowGpus = Map.of();
+    /** Those that were slow when the present gap began, and its length. */
+    private Map<Integer, Double> slowInGap = Map.of();
+
+    private double wholeGapNs;
     private long stepsDone;
     private double gapLeftNs;
     private double runningNs;
@@ -19,6 +28,7 @@ final class JobRun {
         this.job = job;
         this.steps = steps;
         this.random = random;
+        times = steps.stream().map(step -> new StepTimes()).toArray(StepTimes[]::new);
         gapLeftNs = job.startNs() + gapNs((double) job.startNs());
     }
 
@@ -32,6 +42,16 @@ final class JobRun {
 
     DoubleSummaryStatistics collectiveNs() {
         return collectiveNs;
+    }
+
+    StepTimes times(int step) {
+        return times[step];
+    }
+
+    /** Takes effect from the next gap. */
+    void slow(Map<Integer, Double> speedByPort) {
+        slowGpus = new HashMap<>(speedByPort);
+        slowGpus.keySet().removeIf(port -> !job.ports().contains(port));
     }
 
     double untilTurnNs() {
@@ -55,6 +75,10 @@ final class JobRun {
         }
         current().finish();
         collectiveNs.accept(runningNs);
+        times[step()].add(
+                wholeGapNs + runningNs - job.jitterNs() / 2.0,
+                job.steps().get(step()).computeNs(),
+                slowInGap);
         runningNs = 0;
         stepsDone++;
         gapLeftNs = gapNs(nowNs);
@@ -73,6 +97,9 @@ final class JobRun {
         if (random.nextDouble() > Math.pow(1 - job.stragglerChance(), job.ranks())) {
             lateNs = Math.max(lateNs, job.stragglerDelayNs() + job.jitterNs() * random.nextDouble());
         }
-        return job.steps().get(step()).computeNs() + lateNs;
+        slowInGap = slowGpus;
+        wholeGapNs = job.steps().get(step()).computeNs() / (slowGpus.isEmpty() ? 1 : Collections.min(slowGpus.values()))
+                + lateNs;
+        return wholeGapNs;
     }
 }

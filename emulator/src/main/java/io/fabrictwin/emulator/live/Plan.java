@@ -4,12 +4,16 @@ import io.fabrictwin.emulator.scenario.Hardware;
 import io.fabrictwin.emulator.topology.Topology;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A collective solved for one condition of the fabric, and reused until that changes. All its flows advance in
  * proportion, so it lasts as long as its busiest port or bundle needs.
  */
 final class Plan {
+    /** How many packets' time a connection loses to recover from one drop. An assumption. */
+    private static final double PACKETS_LOST_PER_DROP = 500;
+
     final Collective collective;
     /** By demand, then by VOQ: less than what was asked for where the way is shut. */
     final double[][] carriedBytes;
@@ -82,6 +86,10 @@ final class Plan {
         double fabricNs = egressLeaf == leaf ? 0 : Math.max(sendingNs[leaf], receivingNs[egressLeaf]);
         boolean climbs = secondStageNs > fabricNs && !shareAnElement(leaf, egressLeaf);
         return Math.max(egressNs(egressPort), climbs ? secondStageNs : fabricNs);
+    }
+
+    int linksBetween(int leaf, int egressLeaf) {
+        return egressLeaf == leaf ? 0 : shareAnElement(leaf, egressLeaf) ? 2 : 4;
     }
 
     double egressNs(int port) {
@@ -191,8 +199,7 @@ final class Plan {
         int voqs = 0;
         for (LeafDemand demand : collective.demands()) {
             for (int port : demand.egressPorts) {
-                int egressLeaf = topology.leafOf(port);
-                int links = egressLeaf == demand.leaf ? 0 : shareAnElement(demand.leaf, egressLeaf) ? 2 : 4;
+                int links = linksBetween(demand.leaf, topology.leafOf(port));
                 double creditTripNs = 2.0 * Math.max(2, links) * hardware.hopDelayNs();
                 double packetNs = hardware.packetBytes() / Bundles.bytesPerNs(topology.portSpeedBps(port));
                 sumNs += hardware.pathDelayNs(links) + creditTripNs + packetNs;
@@ -241,6 +248,9 @@ final class Plan {
                 longestNs = Math.max(longestNs, offeringNs(port, portInBytes[port]));
             }
             longestNs = Math.max(longestNs, egressNs(port));
+        }
+        for (Map.Entry<Integer, Double> nic : condition.nicDropShares().entrySet()) {
+            longestNs = Math.max(longestNs, egressNs(nic.getKey()) * (1 + nic.getValue() * PACKETS_LOST_PER_DROP));
         }
         return collective.isOpenLoop() ? Math.max(longestNs, collective.openLoopNs()) : longestNs + roundLatencyNs;
     }

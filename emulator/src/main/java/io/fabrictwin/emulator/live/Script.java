@@ -18,7 +18,8 @@ final class Script {
 
     Script(Scenario scenario) {
         List<Fault> all = new ArrayList<>(scenario.faults());
-        for (Fault fault : scenario.faults()) {
+        scenario.faults().forEach(fault -> fault.decay().ifPresent(all::add));
+        for (Fault fault : List.copyOf(all)) {
             if (fault.type() == Fault.Type.FLAP && fault.periodNs() < MIN_FLAP_PERIOD_NS) {
                 throw new BadInputException("the live engine flaps a link at most every 10ms; use 'simulate'");
             }

@@ -46,6 +46,7 @@ final class Traffic {
             jobs.add(new JobRun(endless, List.of(transfer), random.split()));
         }
         jobs.forEach(job -> transfers.addAll(job.steps()));
+        jobs.forEach(job -> job.slow(condition.gpuSpeeds()));
         contention = new Contention(topology, bundles, jobs);
     }
 
@@ -80,6 +81,7 @@ final class Traffic {
         transfers.forEach(transfer -> transfer.replan(plan(transfer.plan().collective)));
         contention = new Contention(scenario.topology(), bundles, jobs);
         transfers.forEach(transfer -> transfer.setPace(1));
+        jobs.forEach(job -> job.slow(condition.gpuSpeeds()));
         contention.setPaces();
     }
 

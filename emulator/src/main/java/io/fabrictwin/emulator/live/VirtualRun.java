@@ -60,6 +60,11 @@ public final class VirtualRun implements TelemetrySource {
         return fabric.faults();
     }
 
+    /** A host as of the last frame; null while it is down. */
+    public @Nullable HostState readHost(int host) {
+        return fabric.readHost(host);
+    }
+
     @Override
     public @Nullable Telemetry next() {
         while (ready.isEmpty() && (!due.isEmpty() || nextSample <= samples)) {

@@ -92,11 +92,12 @@ public final class Sampler {
     /** Between refreshes a device repeats its last figures under a new time. State is never stale. */
     private long reported(Readings table, int row, Metric metric) {
         long value = table.number(row, metric);
-        if (quality.refreshNs() == 0 || (metric.type() != Metric.Type.COUNTER && table.kind() != Kind.VOQ)) {
+        boolean peak = metric == Metric.PEAK_BYTES || metric == Metric.INGRESS_PEAK_BYTES;
+        if (quality.refreshNs() == 0 || (metric.type() != Metric.Type.COUNTER && table.kind() != Kind.VOQ && !peak)) {
             return value;
         }
         Held last = held.computeIfAbsent(new Series(table.kind(), table.name(row), metric), unused -> new Held());
-        if (metric == Metric.PEAK_BYTES) {
+        if (peak) {
             last.unreportedPeak = Math.max(last.unreportedPeak, value);
         }
         long refresh = Math.floorDiv(table.timeNs(row) + refreshPhaseNs, quality.refreshNs());

@@ -1,6 +1,6 @@
 package io.fabrictwin.emulator.scenario;
 
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.formats.yaml.YamlSection;
 
 /**
  * Poisson traffic from every port, each message to another port at random.

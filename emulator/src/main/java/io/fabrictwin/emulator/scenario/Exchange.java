@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One collective as flows between ranks. It takes {@link #rounds()} equal rounds; in each, every rank sends
@@ -14,6 +15,7 @@ import java.util.random.RandomGenerator;
  */
 public final class Exchange {
     private final Step step;
+    private final @Nullable TrafficMatrix matrix;
     private final int ranks;
     private final int[] partners;
     private final double[] senderScales;
@@ -21,6 +23,7 @@ public final class Exchange {
     /** Draws from {@code random} only where the step has a size spread. */
     public Exchange(Topology topology, Job job, Step step, RandomGenerator random) {
         this.step = step;
+        matrix = step.matrix();
         ranks = job.ranks();
         partners = step.workload() == Workload.PERMUTATION ? partners(topology, job.ports()) : new int[0];
         senderScales = new double[ranks];
@@ -34,24 +37,31 @@ public final class Exchange {
         return switch (step.workload()) {
             case ALL_REDUCE -> 2 * (ranks - 1);
             case ALL_GATHER, REDUCE_SCATTER -> ranks - 1;
-            case PERMUTATION, INCAST, ALL_TO_ALL -> 1;
+            case PERMUTATION, INCAST, ALL_TO_ALL, BROADCAST -> 1;
         };
     }
 
     public int fanOut(int rank) {
+        if (matrix != null) {
+            return matrix.from(rank).size();
+        }
         return switch (step.workload()) {
             case ALL_TO_ALL -> ranks - 1;
             case INCAST -> rank == 0 ? 0 : 1;
+            case BROADCAST -> rank == ranks - 1 ? 0 : 1;
             case PERMUTATION, ALL_REDUCE, ALL_GATHER, REDUCE_SCATTER -> 1;
         };
     }
 
     /** The rank that a flow goes to. Flows are numbered in the order of sending. */
     public int target(int rank, int flow) {
+        if (matrix != null) {
+            return matrix.from(rank).get(flow).to();
+        }
         return switch (step.workload()) {
             case PERMUTATION -> partners[rank];
             case INCAST -> 0;
-            case ALL_REDUCE, ALL_GATHER, REDUCE_SCATTER -> (rank + 1) % ranks;
+            case ALL_REDUCE, ALL_GATHER, REDUCE_SCATTER, BROADCAST -> (rank + 1) % ranks;
             case ALL_TO_ALL ->
                 step.order() == Step.Order.ASCENDING ? flow + (flow < rank ? 0 : 1) : (rank + 1 + flow) % ranks;
         };
@@ -60,9 +70,12 @@ public final class Exchange {
     /** What a flow carries in one round: at least a byte. */
     public long bytes(int rank, int flow) {
         double share = switch (step.workload()) {
-            case PERMUTATION, INCAST -> 1;
+            case PERMUTATION, INCAST, BROADCAST -> 1;
             case ALL_REDUCE, ALL_GATHER, REDUCE_SCATTER -> 1.0 / ranks;
-            case ALL_TO_ALL -> expertShare(target(rank, flow));
+            case ALL_TO_ALL ->
+                matrix == null
+                        ? expertShare(target(rank, flow))
+                        : matrix.from(rank).get(flow).share();
         };
         return Math.max(1, Math.round(step.sizeBytes() * share * senderScales[rank]));
     }

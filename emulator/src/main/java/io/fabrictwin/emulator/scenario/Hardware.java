@@ -1,6 +1,6 @@
 package io.fabrictwin.emulator.scenario;
 
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.formats.yaml.YamlSection;
 
 /**
  * The constants of the emulated chips.

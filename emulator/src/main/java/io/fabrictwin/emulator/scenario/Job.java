@@ -3,6 +3,7 @@ package io.fabrictwin.emulator.scenario;
 import io.fabrictwin.schemas.input.BadInputException;
 import java.util.List;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ports that run steps in a loop. A step begins when the last has ended on every rank, so a slower fabric delays the
@@ -13,6 +14,7 @@ import java.util.random.RandomGenerator;
  * @param stopNs no step begins after it; {@link Scenario#NEVER} where there is no such time
  * @param jitterNs each rank computes for up to this much longer, evenly at random
  * @param stragglerChance that a rank, in one step, computes {@code stragglerDelayNs} longer still
+ * @param nccl null for textbook collectives: one flow for each hop, in whole rounds
  */
 public record Job(
         String name,
@@ -24,7 +26,8 @@ public record Job(
         long jitterNs,
         double stragglerChance,
         long stragglerDelayNs,
-        int trafficClass) {
+        int trafficClass,
+        @Nullable Nccl nccl) {
 
     public static final long ENDLESS = Long.MAX_VALUE;
 
@@ -34,6 +37,35 @@ public record Job(
         if (ports.size() < 2) {
             throw new BadInputException("a job needs two ports or more");
         }
+        if (nccl != null) {
+            nccl.requireFit(ports.size(), steps);
+        }
+    }
+
+    /** A job of textbook collectives. */
+    public Job(
+            String name,
+            List<Integer> ports,
+            List<Step> steps,
+            long iterations,
+            long startNs,
+            long stopNs,
+            long jitterNs,
+            double stragglerChance,
+            long stragglerDelayNs,
+            int trafficClass) {
+        this(
+                name,
+                ports,
+                steps,
+                iterations,
+                startNs,
+                stopNs,
+                jitterNs,
+                stragglerChance,
+                stragglerDelayNs,
+                trafficClass,
+                null);
     }
 
     /** A job that starts at once and has no stragglers. */
@@ -43,7 +75,47 @@ public record Job(
 
     public Job withIterations(long count) {
         return new Job(
-                name, ports, steps, count, startNs, stopNs, jitterNs, stragglerChance, stragglerDelayNs, trafficClass);
+                name,
+                ports,
+                steps,
+                count,
+                startNs,
+                stopNs,
+                jitterNs,
+                stragglerChance,
+                stragglerDelayNs,
+                trafficClass,
+                nccl);
+    }
+
+    public Job between(long newStartNs, long newStopNs) {
+        return new Job(
+                name,
+                ports,
+                steps,
+                iterations,
+                newStartNs,
+                newStopNs,
+                jitterNs,
+                stragglerChance,
+                stragglerDelayNs,
+                trafficClass,
+                nccl);
+    }
+
+    public Job withNccl(@Nullable Nccl newNccl) {
+        return new Job(
+                name,
+                ports,
+                steps,
+                iterations,
+                startNs,
+                stopNs,
+                jitterNs,
+                stragglerChance,
+                stragglerDelayNs,
+                trafficClass,
+                newNccl);
     }
 
     public int ranks() {

@@ -2,12 +2,12 @@ package io.fabrictwin.emulator.scenario;
 
 import io.fabrictwin.emulator.topology.Part;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -37,7 +37,10 @@ public final class ScenarioFile {
         }
         long ownSeed = root.integer("seed", 1, Long.MIN_VALUE, Long.MAX_VALUE);
         long seed = givenSeed == null ? ownSeed : givenSeed;
-        Topology topology = FabricSection.read(root);
+        Topology fabric = FabricSection.read(root);
+        YamlSection hosts = root.section("hosts");
+        int rails = (int) hosts.integer("rails", 0, 1, 64);
+        Topology topology = rails == 0 ? fabric : within(hosts, () -> fabric.withHosts(rails));
         List<Job> jobs = new ArrayList<>();
         BitSet taken = new BitSet();
         for (YamlSection job : root.sections("jobs")) {
@@ -48,6 +51,7 @@ public final class ScenarioFile {
                 Hardware.read(root.section("hardware")),
                 root.choice("transport", Transport.SCHEDULED),
                 Ethernet.read(root.section("ethernet")),
+                root.flag("aggregation", false),
                 jobs,
                 Background.read(root.section("background")),
                 root.sections("faults").stream()
@@ -70,7 +74,8 @@ public final class ScenarioFile {
     }
 
     private static Job job(YamlSection yaml, String defaultName, Topology topology, BitSet taken, long seed) {
-        List<Integer> ports = ports(yaml, topology, taken, seed);
+        Nccl nccl = nccl(yaml);
+        List<Integer> ports = ports(yaml, nccl == null ? 1 : nccl.gpusPerHost(), topology, taken, seed);
         if (ports.size() < 2) {
             throw yaml.error("a job needs two ports or more, and has " + ports.size() + "; give each job its 'ranks'");
         }
@@ -79,7 +84,7 @@ public final class ScenarioFile {
             throw yaml.error("steps", "lists no step");
         }
         YamlSection stragglers = yaml.section("stragglers");
-        return new Job(
+        Job job = new Job(
                 yaml.text("name", defaultName),
                 ports,
                 steps.stream().map(Step::read).toList(),
@@ -90,13 +95,21 @@ public final class ScenarioFile {
                 stragglers.number("chance", 0, 0, 1),
                 Units.nanos(stragglers, "delay", 0),
                 (int) yaml.integer("class", 0, 0, Scenario.CLASSES - 1));
+        return within(yaml, () -> job.withNccl(nccl));
     }
 
-    private static List<Integer> ports(YamlSection yaml, Topology topology, BitSet taken, long seed) {
+    private static @Nullable Nccl nccl(YamlSection job) {
+        if (job.isSection("nccl")) {
+            return Nccl.read(job.section("nccl"));
+        }
+        return job.flag("nccl", false) ? Nccl.DEFAULT : null;
+    }
+
+    private static List<Integer> ports(YamlSection yaml, int gpusPerHost, Topology topology, BitSet taken, long seed) {
         if (!yaml.has("ports")) {
             int ranks = (int) yaml.integer("ranks", topology.ports() - taken.cardinality(), 2, Integer.MAX_VALUE);
             Placement placement = yaml.choice("placement", Placement.SPREAD);
-            return within(yaml, () -> placement.place(topology, ranks, taken, seed));
+            return within(yaml, () -> placement.place(topology, ranks, gpusPerHost, taken, seed));
         }
         List<Integer> ports = new ArrayList<>();
         for (String name : yaml.texts("ports")) {

@@ -1,7 +1,8 @@
 package io.fabrictwin.emulator.scenario;
 
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.YamlSection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compute gap, and the collective that follows it.
@@ -9,6 +10,7 @@ import io.fabrictwin.schemas.input.YamlSection;
  * @param hotExperts how many of the first ranks draw more of an all-to-all
  * @param hotFactor how many times the others' share each of them draws
  * @param sizeSpread the sigma of a lognormal factor, of mean 1, on each sender's bytes; drawn anew each time
+ * @param matrix an all-to-all's own flows, in place of even ones; the size is then what its busiest port passes
  */
 public record Step(
         Workload workload,
@@ -17,7 +19,8 @@ public record Step(
         int hotExperts,
         double hotFactor,
         double sizeSpread,
-        Order order) {
+        Order order,
+        @Nullable TrafficMatrix matrix) {
 
     static final long MAX_BYTES = 1L << 40;
 
@@ -35,6 +38,21 @@ public record Step(
         if (sizeBytes < 1 || sizeBytes > MAX_BYTES) {
             throw new BadInputException("the size must be between 1 byte and 1TiB");
         }
+    }
+
+    public Step(
+            Workload workload,
+            long sizeBytes,
+            long computeNs,
+            int hotExperts,
+            double hotFactor,
+            double sizeSpread,
+            Order order) {
+        this(workload, sizeBytes, computeNs, hotExperts, hotFactor, sizeSpread, order, null);
+    }
+
+    public static Step of(TrafficMatrix matrix, long sizeBytes, long computeNs, Order order) {
+        return new Step(Workload.ALL_TO_ALL, sizeBytes, computeNs, 0, 1, 0, order, matrix);
     }
 
     public static Step of(Workload workload, long sizeBytes, long computeNs) {

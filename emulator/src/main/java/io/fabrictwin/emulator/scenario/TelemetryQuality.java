@@ -1,9 +1,9 @@
 package io.fabrictwin.emulator.scenario;
 
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.YamlSection;
 import io.fabrictwin.schemas.telemetry.Tick;
 import java.util.Locale;
 
@@ -35,7 +35,7 @@ public record TelemetryQuality(
         COUNTERS,
         /** Each VOQ's bytes, drops and watchdog deletes. */
         VOQ_BYTES,
-        /** Each VOQ's watermark and depth. */
+        /** Each VOQ's watermark and depth, and each port's ingress watermark and pause times. */
         WATERMARKS,
         /** Each VOQ's credits, which no box that we know of exports. */
         FULL;
@@ -49,6 +49,9 @@ public record TelemetryQuality(
         }
 
         private static Tier lowestWith(Kind kind, Metric metric) {
+            if (metric == Metric.INGRESS_PEAK_BYTES || metric == Metric.PFC_IN_NS || metric == Metric.PFC_OUT_NS) {
+                return WATERMARKS;
+            }
             if (metric.type() != Metric.Type.COUNTER) {
                 return kind == Kind.VOQ ? WATERMARKS : LINK_STATE;
             }

@@ -1,7 +1,7 @@
 package io.fabrictwin.emulator.scenario;
 
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.Quantities;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.time.Duration;
 
 /** Reads a scenario's times, sizes and speeds, within limits that keep the engines' arithmetic exact. */

@@ -1,24 +1,21 @@
 package io.fabrictwin.emulator.serve;
 
-import io.fabrictwin.emulator.live.DeviceReader;
 import io.fabrictwin.emulator.live.LiveFabric;
 import io.fabrictwin.emulator.scenario.Scenario;
-import io.fabrictwin.schemas.telemetry.Frame;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A live fabric behind a lock, moved up to the present whenever somebody asks. It has no thread of its own. */
 final class RunningFabric {
     private final InstantSource clock;
     private final LiveFabric fabric;
 
-    RunningFabric(Scenario scenario, InstantSource clock) {
+    RunningFabric(Scenario scenario, boolean timesPackets, InstantSource clock) {
         this.clock = clock;
-        fabric = new LiveFabric(scenario, unixNs(clock));
+        fabric = new LiveFabric(scenario, unixNs(clock), timesPackets);
     }
 
     synchronized <T> T now(Function<LiveFabric, T> question) {
@@ -29,11 +26,6 @@ final class RunningFabric {
     synchronized void change(Consumer<LiveFabric> action) {
         advance();
         action.accept(fabric);
-    }
-
-    synchronized @Nullable Frame read(DeviceReader reader) {
-        advance();
-        return reader.readWhole();
     }
 
     private void advance() {

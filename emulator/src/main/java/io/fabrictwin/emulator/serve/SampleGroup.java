@@ -1,11 +1,10 @@
 package io.fabrictwin.emulator.serve;
 
-import io.fabrictwin.emulator.dialect.Selection;
-import io.fabrictwin.emulator.live.DeviceReader;
-import io.fabrictwin.schemas.telemetry.Frame;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.Subscription;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionMode;
+import io.fabrictwin.emulator.dialect.model.Selection;
+import io.fabrictwin.emulator.dialect.model.Snapshot;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.Subscription;
+import io.fabrictwin.gnmi.wire.SubscriptionMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,17 +18,17 @@ final class SampleGroup {
 
     private static final int MAX_BUSY_TURNS = 2;
 
-    private final RunningDevice device;
-    private final DeviceReader reader;
+    private final RunningBox box;
+    private final BoxReader reader;
     private final long intervalNs;
     private final List<Member> members = new ArrayList<>();
     private long turns;
     private long seenChanges;
     private int busyTurns;
 
-    SampleGroup(RunningDevice device, long intervalNs) {
-        this.device = device;
-        this.reader = device.open();
+    SampleGroup(RunningBox box, long intervalNs) {
+        this.box = box;
+        this.reader = box.open();
         this.intervalNs = intervalNs;
     }
 
@@ -54,29 +53,27 @@ final class SampleGroup {
     }
 
     void sendAll(Consumer<Notification> out) {
-        seenChanges = device.stateChanges();
-        Frame frame = device.read(reader);
-        if (frame != null) {
-            members.forEach(member -> member.selection().send(frame, false, out));
-        }
+        seenChanges = box.stateChanges();
+        Snapshot now = reader.snapshot();
+        members.forEach(member -> member.selection().send(now, false, out));
     }
 
     void sendDue(Consumer<Notification> out) {
         turns++;
-        long changes = device.stateChanges();
+        long changes = box.stateChanges();
         boolean due = intervalNs != ON_CHANGE
                 || changes != seenChanges
                 || turns % CHECKS_PER_REFRESH == 0
                 || members.stream().anyMatch(this::isFullTurn);
-        Frame frame = due ? device.read(reader) : null;
-        if (frame != null) {
+        if (due) {
             seenChanges = changes;
-            members.forEach(member -> member.selection().send(frame, !isFullTurn(member), out));
+            Snapshot now = reader.snapshot();
+            members.forEach(member -> member.selection().send(now, !isFullTurn(member), out));
         }
     }
 
     void close() {
-        device.close(reader);
+        reader.close();
     }
 
     private boolean isFullTurn(Member member) {

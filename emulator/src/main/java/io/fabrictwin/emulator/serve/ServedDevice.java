@@ -2,5 +2,5 @@ package io.fabrictwin.emulator.serve;
 
 import io.fabrictwin.schemas.catalogue.Role;
 
-/** Where a device listens, each as {@code host:port}. */
-public record ServedDevice(String name, Role role, String gnmi, String snmp) {}
+/** The box that a device is in, and where that listens: gNMI and SNMP as {@code host:port}, or for FBOSS a URL. The others are empty. */
+public record ServedDevice(String name, Role role, String box, String gnmi, String snmp, String url) {}

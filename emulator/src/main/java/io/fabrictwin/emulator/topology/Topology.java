@@ -23,11 +23,13 @@ import java.util.stream.IntStream;
 public final class Topology {
     private final Wiring wiring;
     private final int leaves;
+    private final HostLayout hosts;
     private final Map<String, Integer> deviceIndex = new HashMap<>();
     private final List<Wiring.Port> ports = new ArrayList<>();
     private final int[] firstPort;
     private final int[] portLeaf;
     private final int[] stage;
+    private final int stages;
     private final int[] endDevice;
     private final String[] endName;
     private final int[][] ends;
@@ -36,6 +38,10 @@ public final class Topology {
 
     /** Throws {@link BadInputException} where the wiring is not that of a fabric of one or two stages. */
     public Topology(Wiring wiring) {
+        this(wiring, 0);
+    }
+
+    private Topology(Wiring wiring, int rails) {
         this.wiring = wiring;
         int devices = wiring.devices().size();
         leaves = wiring.withRole(Role.LEAF).size();
@@ -56,6 +62,7 @@ public final class Topology {
             Arrays.fill(portLeaf, firstPort[leaf], firstPort[leaf + 1], leaf);
         }
         stage = findStages();
+        stages = Math.max(1, Arrays.stream(stage).max().orElse(1));
         endDevice = new int[2 * wiring.cables().size()];
         endName = new String[endDevice.length];
         for (int cable = 0; cable < wiring.cables().size(); cable++) {
@@ -64,6 +71,20 @@ public final class Topology {
         ends = groupEnds();
         upEnds = withParity(ends, 0);
         downEnds = withParity(ends, 1);
+        hosts = rails == 0 ? HostLayout.NONE : new HostLayout(rails, leaves, portCount(0));
+    }
+
+    /** The same with named hosts, each on so many leaves. */
+    public Topology withHosts(int rails) {
+        if (leaves % rails != 0 || IntStream.range(0, leaves).anyMatch(leaf -> portCount(leaf) != portCount(0))) {
+            throw new BadInputException(
+                    "the rails must divide the " + leaves + " leaves, and all leaves must have as many ports");
+        }
+        return new Topology(wiring, rails);
+    }
+
+    public HostLayout hosts() {
+        return hosts;
     }
 
     public Wiring wiring() {
@@ -93,7 +114,7 @@ public final class Topology {
 
     /** 1 or 2. */
     public int stages() {
-        return Math.max(1, Arrays.stream(stage).max().orElse(1));
+        return stages;
     }
 
     public int ports() {
@@ -174,8 +195,18 @@ public final class Topology {
         return wiring.cables().get(cableOf(end)).speedBps();
     }
 
-    /** Finds {@code device}, {@code device|link} or {@code device|port}, or refuses it with the nearest names. */
+    /** Finds {@code device}, {@code device|link}, {@code device|port}, {@code host} or {@code host|NIC}, or refuses it with the nearest names. */
     public Part part(String name) {
+        for (int host = 0; host < hosts.count(); host++) {
+            if (name.equals(hosts.name(host))) {
+                return hostPart(host);
+            }
+            for (int rail = 0; name.startsWith(hosts.name(host)) && rail < hosts.rails(); rail++) {
+                if (name.equals(hosts.name(host) + "|" + HostLayout.nic(rail))) {
+                    return portPart(hosts.port(host, rail));
+                }
+            }
+        }
         Endpoint endpoint = Endpoint.parse(name);
         if (endpoint == null) {
             return devicePart(device(name));
@@ -193,6 +224,10 @@ public final class Topology {
 
     public Part devicePart(int device) {
         return new Part(Kind.DEVICE, device, deviceName(device));
+    }
+
+    public Part hostPart(int host) {
+        return new Part(Kind.HOST, host, hosts.name(host));
     }
 
     public Part portPart(int port) {

@@ -14,6 +14,12 @@ public record TruthWindow(long endNs, Latency latency, List<PortTruth> ports, Li
     /** The packets that left by one port. */
     public record PortTruth(String device, String port, Latency latency) {}
 
-    /** One VOQ, on its ingress device and named as in telemetry. */
-    public record VoqTruth(String device, String name, double meanDepthBytes, long peakBytes, double creditBps) {}
+    /**
+     * One VOQ, on its ingress device and named as in telemetry.
+     *
+     * @param creditBps the mean over the period
+     * @param busyShare the share of the period for which it held anything
+     */
+    public record VoqTruth(
+            String device, String name, double meanDepthBytes, long peakBytes, double creditBps, double busyShare) {}
 }

@@ -3,6 +3,7 @@ package io.fabrictwin.emulator.cells;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.fabrictwin.emulator.scenario.Ethernet;
 import io.fabrictwin.emulator.scenario.Exchange;
 import io.fabrictwin.emulator.scenario.Job;
 import io.fabrictwin.emulator.scenario.Scenario;
@@ -22,16 +23,19 @@ class ConservationTest {
     private static final String SEED = "20260101";
 
     @Property(tries = 120, seed = SEED)
-    void aHealthyFabricDeliversEveryByteOnceAndInOrder(
-            @ForAll long seed, @ForAll Transport transport, @ForAll Detail detail) {
+    void aHealthyFabricDeliversEveryByteOnce(@ForAll long seed, @ForAll Transport transport, @ForAll Detail detail) {
         Scenario scenario = Runs.scenario(randomScenario(new Random(seed))).withTransport(transport);
 
         Outcome outcome = Simulation.of(scenario, detail).run();
 
-        assertThat(outcome.deliveredBytes()).isEqualTo(outcome.sentBytes()).isEqualTo(bytesOf(scenario));
-        assertThat(outcome.cellsLost()).isZero();
-        assertThat(outcome.lostBytes()).isZero();
-        if (transport != Transport.ADAPTIVE) {
+        assertThat(outcome.deliveredBytes())
+                .isEqualTo(outcome.sentBytes() - outcome.lostBytes())
+                .isEqualTo(bytesOf(scenario));
+        if (transport != Transport.ECMP_LOSSY && transport != Transport.UEC) {
+            assertThat(outcome.cellsLost()).isZero();
+            assertThat(outcome.lostBytes()).isZero();
+        }
+        if (transport == Transport.SCHEDULED || transport == Transport.ECMP) {
             assertThat(outcome.reorderedPackets()).isZero();
         }
     }
@@ -40,16 +44,51 @@ class ConservationTest {
     void underFaultsEveryByteIsDeliveredOrCountedLost(
             @ForAll long seed, @ForAll Transport transport, @ForAll Detail detail) {
         Random random = new Random(seed);
-        Scenario scenario =
-                Runs.scenario(randomScenario(random) + randomFaults(random)).withTransport(transport);
+        Scenario scenario = Runs.scenario(randomScenario(random) + randomFaults(random) + randomEthernet(random))
+                .withTransport(transport);
 
         Outcome outcome = Simulation.of(scenario, detail).run();
 
         assertThat(outcome.deliveredBytes()).isEqualTo(bytesOf(scenario));
-        assertThat(outcome.sentBytes()).isEqualTo(outcome.deliveredBytes() + outcome.lostBytes());
+        // Go-back-N may have sent again what had already arrived, and the run can end before those copies do.
+        assertThat(outcome.sentBytes() - outcome.deliveredBytes() - outcome.lostBytes())
+                .isBetween(0L, scenario.ethernet().recovery() == Ethernet.Recovery.GO_BACK_N ? outcome.lostBytes() : 0);
         if (transport == Transport.SCHEDULED) {
             assertThat(outcome.reorderedPackets()).isZero();
         }
+    }
+
+    @Property(tries = 150, seed = SEED)
+    void pipelinedCollectivesFinishOnEveryDesignUnderFaults(
+            @ForAll long seed, @ForAll Transport transport, @ForAll Workload workload) {
+        Random random = new Random(seed);
+        String healthy = """
+     fabric: {leaves: 4, ports-per-leaf: 6}
+     aggregation: %s
+     jobs:
+       - {workload: %s, size: %d, ranks: %d, placement: %s, iterations: 2, jitter: 5us,
+          nccl: {gpus-per-host: %s, channels: %d, queue-pairs: %d, split-data: %s, algorithm: %s, chunk-bytes: %s}}
+     """.formatted(
+                        workload.reduces() && random.nextBoolean(),
+                        workload.label(),
+                        random.nextInt(1, 400_000),
+                        6 * random.nextInt(1, 5),
+                        oneOf(random, "spread", "rail", "packed", "random"),
+                        oneOf(random, "1", "2", "3", "6"),
+                        random.nextInt(1, 4),
+                        random.nextInt(1, 4),
+                        random.nextBoolean(),
+                        oneOf(random, "ring", "tree"),
+                        oneOf(random, "4096", "2MiB"));
+
+        Outcome outcome = Simulation.of(
+                        Runs.scenario(healthy + randomFaults(random) + randomEthernet(random))
+                                .withTransport(transport),
+                        Detail.CREDIT)
+                .run();
+
+        assertThat(outcome.jobs().get(0).iterations()).isEqualTo(2);
+        assertThat(outcome.deliveredBytes()).isEqualTo(Runs.byCredit(healthy).sentBytes());
     }
 
     @Property(tries = 25, seed = SEED)
@@ -143,6 +182,15 @@ class ConservationTest {
                     .formatted(fault, random.nextInt(30), oneOf(random, "20us", "300us", "30ms")));
         }
         return faults.toString();
+    }
+
+    private static String randomEthernet(Random random) {
+        return "ethernet: {%s uec-control: %s, trimming: %s, ecn: %s}%n"
+                .formatted(
+                        oneOf(random, "", "recovery: selective,", "recovery: go-back-n,"),
+                        oneOf(random, "sender", "receiver", "both"),
+                        random.nextBoolean(),
+                        random.nextBoolean());
     }
 
     private static String oneOf(Random random, String... choices) {

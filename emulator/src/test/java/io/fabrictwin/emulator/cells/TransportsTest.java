@@ -37,6 +37,20 @@ class TransportsTest {
         assertThat(outcome.reorderedPackets()).isPositive();
     }
 
+    /** The threshold is so low that one packet in and one out pause a link and resume it, within nanoseconds. */
+    @Test
+    void aResumeNeverOvertakesItsPause() {
+        String yaml = """
+     seed: 2
+     transport: ecmp
+     fabric: {link-speed: 32G}
+     hardware: {pause-threshold-bytes: 10kB}
+     jobs: [{workload: all-to-all, size: 4MB, order: rotating, iterations: 1, jitter: 5us}]
+     """;
+
+        assertThat(Runs.byCredit(yaml).deliveredBytes()).isEqualTo(31 * 4_000_000);
+    }
+
     @Test
     void pfcKeepsAnIncastLosslessAndEcnKeepsItsQueuesShort() {
         Outcome pfc = Runs.byCell(INCAST + "ethernet: {ecn: off}");

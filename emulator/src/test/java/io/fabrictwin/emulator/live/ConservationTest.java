@@ -128,6 +128,7 @@ class ConservationTest {
                 idle.hardware(),
                 idle.transport(),
                 idle.ethernet(),
+                false,
                 jobs,
                 new Background(random.nextBoolean() ? 0.1 : 0, 4096, 1),
                 faults,

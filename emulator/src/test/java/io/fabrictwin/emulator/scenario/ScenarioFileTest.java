@@ -40,6 +40,23 @@ class ScenarioFileTest {
                         List.of(5, 10, 11, 16));
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "rail; [0, 4, 1, 5, 2, 6, 3, 7, 8, 12]",
+                "packed; [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]",
+                "spread; [0, 1, 4, 5, 8, 9, 12, 13, 2, 3]"
+            })
+    void hostsOfSeveralGpusArePlacedWhole(String placement, String ports) {
+        Scenario scenario = ScenarioFile.parse("s.yaml", """
+     fabric: {leaves: 4}
+     jobs: [{workload: all-reduce, size: 1MB, ranks: 10, placement: %s, nccl: {gpus-per-host: 2}}]
+     """.formatted(placement));
+
+        assertThat(scenario.jobs().get(0).ports()).hasToString(ports);
+    }
+
     @Test
     void cablesCanBeMoved() {
         Topology topology = ScenarioFile.parse("s.yaml", """
@@ -99,6 +116,10 @@ class ScenarioFileTest {
             faults: [{kind: flap, part: ncp-0|fab-0, every: 1s, down: 2s}] => shorter than 'every'
             hardware: {pause-threshold-bytes: 100} => must each hold two packets
             telemetry: {period: 10ms} => 100ms or more
+            jobs: [{workload: incast, size: 1MB, ranks: 6, nccl: {gpus-per-host: 4}}] => do not fill whole hosts of 4
+            jobs: [{workload: all-to-all, size: 1MB, order: rotating, nccl: on}] => nccl takes no size-spread or order
+            jobs: [{workload: incast, size: 1MB, nccl: {queue-pair: 2}}] => did you mean 'queue-pairs'
+            ethernet: {recovery: gbn} => is not one of selective, go-back-n
             duration: 400d => the limit of 30 days
             """)
     void aMistakeIsRefusedWithItsLineAndCause(String yaml, String cause) {

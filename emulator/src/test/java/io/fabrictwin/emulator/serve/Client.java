@@ -2,15 +2,15 @@ package io.fabrictwin.emulator.serve;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.schemas.wire.gnmi.Encoding;
-import io.fabrictwin.schemas.wire.gnmi.GetRequest;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.Path;
-import io.fabrictwin.schemas.wire.gnmi.PathElem;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeRequest;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeResponse;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionList;
-import io.fabrictwin.schemas.wire.gnmi.gNMIGrpc;
+import io.fabrictwin.gnmi.wire.Encoding;
+import io.fabrictwin.gnmi.wire.GetRequest;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.Path;
+import io.fabrictwin.gnmi.wire.PathElem;
+import io.fabrictwin.gnmi.wire.SubscribeRequest;
+import io.fabrictwin.gnmi.wire.SubscribeResponse;
+import io.fabrictwin.gnmi.wire.SubscriptionList;
+import io.fabrictwin.gnmi.wire.gNMIGrpc;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.Status;

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.fabrictwin.emulator.dialect.Dialect;
-import io.fabrictwin.schemas.wire.gnmi.Encoding;
+import io.fabrictwin.gnmi.wire.Encoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,13 +1,14 @@
 package io.fabrictwin.emulator.serve;
 
 import io.fabrictwin.emulator.dialect.Dialect;
+import io.fabrictwin.emulator.dialect.Layout;
 import io.fabrictwin.emulator.scenario.ScenarioFile;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A served {@code small} whose clock stands still until a test moves it. */
+/** A served fabric whose clock stands still until a test moves it. */
 final class SteppedFabric implements AutoCloseable {
     static final int FIRST_ELEMENT = 8;
 
@@ -18,14 +19,18 @@ final class SteppedFabric implements AutoCloseable {
     private final ServedFabric served;
 
     SteppedFabric(Dialect dialect, String faults) {
+        this(dialect, dialect.usualLayout(), "small", faults);
+    }
+
+    SteppedFabric(Dialect dialect, Layout layout, String fabric, String faults) {
         String yaml = """
-                fabric: small
+                fabric: %s
                 jobs: [{workload: permutation, size: 24MB, compute: 3ms}]
                 faults: [%s]
-                """.formatted(faults);
+                """.formatted(fabric, faults);
         served = ServedFabric.start(
                 ScenarioFile.parse("test", yaml),
-                ServeOptions.LOOPBACK.speaking(dialect),
+                ServeOptions.loopback(dialect, layout),
                 () -> START.plusSeconds(seconds.get()));
         served.beginScript();
     }

@@ -5,12 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.fabrictwin.emulator.dialect.Dialect;
-import io.fabrictwin.schemas.wire.gnmi.Encoding;
-import io.fabrictwin.schemas.wire.gnmi.Path;
-import io.fabrictwin.schemas.wire.gnmi.Subscription;
-import io.fabrictwin.schemas.wire.gnmi.SubscriptionList;
-import io.fabrictwin.schemas.wire.gnmi.TypedValue;
+import io.fabrictwin.emulator.dialect.Layout;
+import io.fabrictwin.gnmi.wire.Encoding;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.Path;
+import io.fabrictwin.gnmi.wire.Poll;
+import io.fabrictwin.gnmi.wire.SubscribeRequest;
+import io.fabrictwin.gnmi.wire.Subscription;
+import io.fabrictwin.gnmi.wire.SubscriptionList;
+import io.fabrictwin.gnmi.wire.SubscriptionMode;
+import io.fabrictwin.gnmi.wire.TypedValue;
 import io.grpc.Status;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class VendorDialectsTest {
@@ -36,7 +42,8 @@ class VendorDialectsTest {
             assertThat(read(leaf, "STATE_DB", "FABRIC_PORT_TABLE/PORT2"))
                     .contains("\"STATUS\":\"down\"", "\"REMOTE_MOD\":\"36\"", "\"REMOTE_PORT\":\"0\"");
             assertThat(read(leaf, "COUNTERS_DB", "COUNTERS_VOQ_NAME_MAP")).contains("ncp-1|Asic0|Ethernet4:0");
-            assertThat(read(leaf, "COUNTERS_DB", "COUNTERS")).doesNotContain("WATERMARK", "OCCUPANCY");
+            assertThat(read(leaf, "COUNTERS_DB", "COUNTERS"))
+                    .doesNotContain("QUEUE_STAT_SHARED_WATERMARK", "QUEUE_STAT_WATERMARK", "OCCUPANCY");
         }
     }
 
@@ -68,6 +75,86 @@ class VendorDialectsTest {
     }
 
     @Test
+    void sonicKeepsOneSubscribeOnAConnectionAndAHundredOnABox() throws InterruptedException {
+        try (SteppedFabric fabric = new SteppedFabric(Dialect.SONIC, "")) {
+            SubscriptionList.Builder request = sampling("STATE_DB", path("", "FABRIC_PORT_TABLE"));
+            Client client = fabric.client(0);
+            Client.Stream first = client.subscribe(request);
+            first.untilSync();
+            client.subscribe(request).untilSync();
+            assertThat(first.end()).isEqualTo(Status.Code.INVALID_ARGUMENT);
+
+            for (Client.Stream other : Stream.generate(() -> fabric.client(0).subscribe(request))
+                    .limit(99)
+                    .toList()) {
+                other.untilSync();
+            }
+            assertThat(fabric.client(0).subscribe(request).end()).isEqualTo(Status.Code.UNAVAILABLE);
+        }
+    }
+
+    @Test
+    void sonicHeedsANamespaceOnlyOnABoxWithSeveralAsics() {
+        try (SteppedFabric fabric = new SteppedFabric(Dialect.SONIC, new Layout(1, 2, false), "small", "")) {
+            Client supervisor = fabric.client(SteppedFabric.FIRST_ELEMENT);
+
+            assertThat(read(fabric.client(0), "CONFIG_DB/asic63", "DEVICE_METADATA/localhost/hostname"))
+                    .isEqualTo("ncp-0");
+            assertThat(read(supervisor, "CONFIG_DB/asic1", "DEVICE_METADATA/localhost/switch_id"))
+                    .isEqualTo("36");
+            assertThat(read(supervisor, "STATE_DB", "FABRIC_PORT_TABLE")).isEqualTo("{}");
+            assertThatThrownBy(() -> read(supervisor, "STATE_DB/asic2", "FABRIC_PORT_TABLE"))
+                    .hasMessageContaining("dbNameSpace");
+            assertThatThrownBy(() -> read(supervisor, "COUNTERS_DB/asic0", "COUNTERS/PORT*"))
+                    .hasMessageContaining("V2R");
+        }
+    }
+
+    @Test
+    void iosXrRefusesAModelThatItLacksAndAnOriginThatIsNotInThePath() {
+        try (SteppedFabric fabric = new SteppedFabric(Dialect.IOSXR, "")) {
+            Client chassis = fabric.client(0);
+
+            assertThatThrownBy(
+                            () -> chassis.get("", path("Cisco-IOS-XR-ofa-npu-stats-oper", "ofa"), Encoding.JSON_IETF))
+                    .hasMessageContaining("Invalid sensor path");
+            assertThat(chassis.subscribe(sampling("", path("", "interfaces"))
+                                    .setPrefix(Path.newBuilder().setOrigin("openconfig-interfaces")))
+                            .end())
+                    .isEqualTo(Status.Code.INTERNAL);
+        }
+    }
+
+    @Test
+    void srLinuxTakesSixtyCallsAMinute() {
+        try (SteppedFabric fabric = new SteppedFabric(Dialect.SRLINUX, "")) {
+            Client chassis = fabric.client(0);
+            for (int call = 0; call < 60; call++) {
+                assertThat(read(chassis, "", "system/name/host-name")).contains("chassis");
+            }
+
+            assertThatThrownBy(() -> read(chassis, "", "system/name")).hasMessageStartingWith("RESOURCE_EXHAUSTED");
+        }
+    }
+
+    @Test
+    void eosStampsALeafWithItsLastChange() throws InterruptedException {
+        try (SteppedFabric fabric = new SteppedFabric(Dialect.EOS, "")) {
+            Client.Stream stream = fabric.client(0)
+                    .subscribe(sampling("", path("", "system/state/hostname")).setMode(SubscriptionList.Mode.POLL));
+            Notification first = stream.untilSync().get(0);
+            fabric.moveTo(5);
+
+            stream.requests.onNext(SubscribeRequest.newBuilder()
+                    .setPoll(Poll.getDefaultInstance())
+                    .build());
+
+            assertThat(stream.next()).isEqualTo(first);
+            assertThat(first.getUpdate(0).getVal().getStringVal()).isEqualTo("ncp-0");
+        }
+    }
+
+    @Test
     void eosHasSerdesAndNoVoqCounters() {
         try (SteppedFabric fabric = new SteppedFabric(Dialect.EOS, FAULTS)) {
             Client leaf = fabric.client(0);
@@ -81,6 +168,13 @@ class VendorDialectsTest {
             assertThatThrownBy(() -> read(leaf, "", ".../virtual-output-queues"))
                     .hasMessageStartingWith("NOT_FOUND");
         }
+    }
+
+    private static SubscriptionList.Builder sampling(String target, Path path) {
+        return SubscriptionList.newBuilder()
+                .setPrefix(Path.newBuilder().setTarget(target))
+                .setEncoding(Encoding.JSON_IETF)
+                .addSubscription(Subscription.newBuilder().setPath(path).setMode(SubscriptionMode.SAMPLE));
     }
 
     private static String read(Client client, String target, String path) {
