@@ -21,5 +21,10 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.fabrictwin</groupId>
+      <artifactId>formats</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

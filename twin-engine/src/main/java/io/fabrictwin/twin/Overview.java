@@ -1,12 +1,13 @@
 package io.fabrictwin.twin;
 
 import io.fabrictwin.schemas.catalogue.Role;
+import io.fabrictwin.schemas.incidents.Diagnosis;
+import io.fabrictwin.schemas.results.Estimates;
+import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.DeviceWindow;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
-import io.fabrictwin.schemas.wire.results.Impact;
-import io.fabrictwin.schemas.wire.results.Incident;
-import io.fabrictwin.schemas.wire.results.IncidentKind;
+import io.fabrictwin.twin.incidents.Incidents;
 import io.fabrictwin.twin.links.EndState;
 import io.fabrictwin.twin.topology.End;
 import io.fabrictwin.twin.topology.Headroom;
@@ -14,27 +15,14 @@ import io.fabrictwin.twin.topology.LeafCapacity;
 import io.fabrictwin.twin.topology.LearnedFabric;
 import io.fabrictwin.twin.topology.Link;
 import io.fabrictwin.twin.topology.Node;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each device's row of a window's results, and the fabric's. */
 final class Overview {
-    private static final List<IncidentKind> GRAVEST_FIRST = List.of(
-            IncidentKind.DEVICE_DOWN,
-            IncidentKind.CREDIT_STALL,
-            IncidentKind.FABRIC_SHORTAGE,
-            IncidentKind.REDUNDANCY_LOST,
-            IncidentKind.LINK_FLAP,
-            IncidentKind.LINK_DOWN,
-            IncidentKind.LINK_ISOLATED,
-            IncidentKind.SLOW_RECEIVER,
-            IncidentKind.LINK_DEGRADED,
-            IncidentKind.INCAST,
-            IncidentKind.MISCABLED,
-            IncidentKind.TELEMETRY_GAP);
-
     private Overview() {}
 
     static DeviceWindow of(Node node, @Nullable Headroom room) {
@@ -73,6 +61,10 @@ final class Overview {
         if (headroom != null && !capacity.leaf().isDown()) {
             row.setHeadroom(headroom);
         }
+        if (!Double.isNaN(room.demandBps())) {
+            row.setDemandBps(
+                    Estimates.of(room.demandBps(), room.leastDemandBps(), room.mostDemandBps(), Basis.INFERRED));
+        }
         if (Double.isFinite(room.plannedBps())) {
             row.setSpareLinks(capacity.live().spareLinks(room.plannedBps()))
                     .setSpareElements(capacity.live().spareElements(room.plannedBps()));
@@ -92,7 +84,7 @@ final class Overview {
         return up;
     }
 
-    static FabricWindow.Builder of(LearnedFabric fabric, List<DeviceWindow> devices, Collection<Incident> open) {
+    static FabricWindow.Builder of(LearnedFabric fabric, List<DeviceWindow> devices, Incidents incidents) {
         FabricWindow.Builder overview = FabricWindow.newBuilder()
                 .setDevicesKnown(devices.size())
                 .setDevicesReporting((int) devices.stream()
@@ -101,44 +93,57 @@ final class Overview {
                 .setLinksTotal((int)
                         fabric.links().stream().filter(link -> !link.isPort()).count())
                 .setLinksUp(countUp(fabric.links()))
-                .setOpenIncidents(open.size());
+                .setOpenIncidents(incidents.open().size());
         devices.stream()
                 .filter(DeviceWindow::hasHeadroom)
                 .min(Comparator.comparingDouble(row -> row.getHeadroom().hasValue()
                         ? row.getHeadroom().getValue()
                         : row.getHeadroom().getLow()))
                 .ifPresent(worst -> overview.setWorstLeaf(worst.getDevice()).setWorstHeadroom(worst.getHeadroom()));
-        Incident gravest = open.stream()
-                .min(Comparator.comparing((Incident incident) -> !hurts(incident))
-                        .thenComparing(incident -> GRAVEST_FIRST.indexOf(incident.getKind())))
-                .orElse(null);
         if (overview.getDevicesReporting() == 0) {
             return overview.setHealth(FabricWindow.Health.UNKNOWN).setReason("no device is reporting");
         }
-        if (gravest == null && overview.getLinksTotal() == 0) {
-            return overview.setHealth(FabricWindow.Health.UNKNOWN)
-                    .setReason("no open incidents, but no fabric link is reported");
+        List<Diagnosis> faults = Diagnosis.of(incidents.open());
+        FabricWindow.Health health = Diagnosis.health(faults);
+        if (health != FabricWindow.Health.IMPAIRED && !incidents.waiting().isEmpty()) {
+            return overview.setHealth(FabricWindow.Health.SUSPECT)
+                    .setReason(incidents.waiting() + (faults.isEmpty() ? "" : "; also " + Diagnosis.headline(faults)));
         }
-        if (gravest == null) {
-            return overview.setHealth(FabricWindow.Health.HEALTHY).setReason("no open incidents" + blindSpot(fabric));
-        }
-        return overview.setHealth(hurts(gravest) ? FabricWindow.Health.IMPAIRED : FabricWindow.Health.DEGRADED)
-                .setReason(gravest.getSummary());
+        return overview.setHealth(health)
+                .setReason(
+                        faults.isEmpty()
+                                ? "no open incidents" + reservations(fabric, overview.getLinksTotal())
+                                : Diagnosis.headline(faults));
     }
 
-    /** What a fabric without incidents may still hide. */
-    private static String blindSpot(LearnedFabric fabric) {
-        long leaves = fabric.nodes().stream()
-                .filter(node -> node.isLeaf() && node.lacksVoqBytes())
-                .count();
-        if (leaves == 0) {
-            return "";
+    /** What a fabric without incidents lacks, or may still hide. */
+    private static String reservations(LearnedFabric fabric, int links) {
+        List<String> all = new ArrayList<>();
+        if (links == 0) {
+            all.add("no fabric link is reported, so only ports are watched");
         }
-        return ", but a credit stall, incast or fabric shortage may not show: "
-                + (leaves == 1 ? "1 leaf gives" : leaves + " leaves give") + " no VOQ bytes";
+        count(
+                fabric.links().stream().filter(link -> link.mayBeSpare() && !link.isPort()),
+                "link is down and may be a spare",
+                "links are down and may be spares",
+                all);
+        count(
+                fabric.links().stream().filter(link -> link.isShut() && link.isExpected()),
+                "link is shut on purpose",
+                "links are shut on purpose",
+                all);
+        count(
+                fabric.nodes().stream().filter(node -> node.isLeaf() && node.lacksVoqBytes()),
+                "leaf gives no VOQ bytes, so an incast may not show",
+                "leaves give no VOQ bytes, so an incast may not show",
+                all);
+        return all.isEmpty() ? "" : ", but " + String.join("; ", all);
     }
 
-    private static boolean hurts(Incident incident) {
-        return incident.getImpact().getEffect() == Impact.Effect.SLOWED;
+    private static void count(Stream<?> things, String one, String many, List<String> into) {
+        long count = things.count();
+        if (count > 0) {
+            into.add(count + " " + (count == 1 ? one : many));
+        }
     }
 }

@@ -7,6 +7,7 @@ import io.fabrictwin.schemas.wire.results.Results;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -17,6 +18,7 @@ public final class RunTotals implements Consumer<Results> {
     private final Set<String> devices = new HashSet<>();
     private final Map<String, Incident> incidents = new HashMap<>();
     private final LatencyMix latency = new LatencyMix();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private long values;
 
     @Override
@@ -25,6 +27,7 @@ public final class RunTotals implements Consumer<Results> {
             return;
         }
         values += results.getOverview().getValues();
+        warnings.addAll(results.getOverview().getWarningsList());
         for (DeviceWindow device : results.getDevicesList()) {
             if (device.getState() == DeviceWindow.State.REPORTING) {
                 devices.add(device.getDevice());
@@ -56,5 +59,10 @@ public final class RunTotals implements Consumer<Results> {
     /** Over all packets. */
     public LatencyMix latency() {
         return latency;
+    }
+
+    /** What the twin could not take in. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
     }
 }

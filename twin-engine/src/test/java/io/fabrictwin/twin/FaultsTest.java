@@ -62,19 +62,23 @@ class FaultsTest {
         assertThat(down.getImpact().getCapacityLostBps()).isCloseTo(640e9 / 6, withinPercentage(0.1));
         assertThat(down.getImpact().getLeavesList()).containsExactly("l1");
         assertThat(down.getImpact().getPortCount()).isEqualTo(2);
-        assertThat(down.getImpact().getCellsLost().getValue()).isPositive();
+        assertThat(down.getImpact().hasCellsLost())
+                .as("no failover time is given")
+                .isFalse();
         assertThat(down.getImpact().getEffect()).isEqualTo(Impact.Effect.ABSORBED);
     }
 
     @Test
-    void aSecondFallReopensTheIncidentAsAFlapThatEndsAfterFifteenQuietMinutes() {
+    void aSecondFallLeavesTheEndedIncidentAloneAndOpensAFlapThatEndsAfterFifteenQuietMinutes() {
         fabric.period = 30;
         List<Telemetry> records = fabric.with(Trouble.DOWN, "l0|f0", 100, 200)
                 .with(Trouble.DOWN, "l0|f0", 700, 705)
                 .run(1800);
 
-        Incident flap = only(faults(records), LINK_FLAP, "l0|f0");
-        assertThat(seconds(flap.getStartNs())).isLessThan(135);
+        assertThat(faults(records)).extracting(Incident::getKind).containsExactly(LINK_DOWN, LINK_FLAP);
+        assertThat(seconds(faults(records).get(0).getEndNs())).isBetween(200.0, 240.0);
+        Incident flap = faults(records).get(1);
+        assertThat(seconds(flap.getStartNs())).isBetween(700.0, 735.0);
         assertThat(seconds(flap.getDetectedNs())).isBetween(700.0, 790.0);
         assertThat(seconds(flap.getEndNs())).isBetween(1605.0, 1700.0);
     }
@@ -112,6 +116,20 @@ class FaultsTest {
             assertThat(only(faults(quick.run(200)), DEVICE_DOWN, "e2").hasEndNs())
                     .isTrue();
         }
+    }
+
+    @Test
+    void aRebootIsOneIncidentThoughItsTelemetryComesBackLongAfterItsLinks() {
+        fabric.with(Trouble.DEAD, "e2", 61, 110).with(Trouble.SILENT, "e2", 100, 230);
+
+        assertThat(only(faults(fabric.run(300)), DEVICE_DOWN, "e2").hasEndNs()).isTrue();
+    }
+
+    @Test
+    void telemetryThatNeverComesBackAfterARebootIsAGap() {
+        fabric.with(Trouble.DEAD, "e2", 61, 110).with(Trouble.SILENT, "e2", 100, 900);
+
+        assertThat(faults(fabric.run(500))).extracting(Incident::getKind).containsExactly(DEVICE_DOWN, TELEMETRY_GAP);
     }
 
     @Test
@@ -186,7 +204,7 @@ class FaultsTest {
         List<Telemetry> records = fabric.run(340);
 
         assertThat(faults(records)).extracting(Incident::getKind).containsExactly(LINK_DEGRADED, LINK_ISOLATED);
-        LinkWindow worst = links(ToyFabric.results(records, 1), 250).stream()
+        LinkWindow worst = links(ToyFabric.results(records), 250).stream()
                 .max(Comparator.comparing(LinkWindow::getRisk))
                 .orElseThrow();
         assertThat(worst.getDevice() + "|" + worst.getLink()).isEqualTo("l2|f1");
@@ -222,7 +240,7 @@ class FaultsTest {
                             .getCellsLost()
                             .getValue())
                     .isPositive();
-            assertThat(links(ToyFabric.results(records, 1), 290).stream().filter(link -> link.getLossRatio() > 0))
+            assertThat(links(ToyFabric.results(records), 290).stream().filter(link -> link.getLossRatio() > 0))
                     .singleElement()
                     .satisfies(link -> assertThat(link.getLossRatio()).isCloseTo(0.01, withinPercentage(20)));
         }

@@ -47,7 +47,7 @@ class LaggingStatusTest {
     private record Box(int periodS, boolean saysLag, boolean busy) {
         List<IncidentKind> incidents(int downFromRefresh, int repairedAtRefresh) {
             RunTotals totals = new RunTotals();
-            Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, 1, totals);
+            Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, totals);
             for (int second = 0; second < 300; second += periodS) {
                 twin.accept(Tick.regular("test", START + second * SECOND, periodS * SECOND));
                 long atNs = START + second * SECOND + SECOND / 2;

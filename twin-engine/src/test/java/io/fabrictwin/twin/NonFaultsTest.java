@@ -26,9 +26,7 @@ class NonFaultsTest {
     private final ToyFabric fabric = new ToyFabric(4, 3, 2, 2);
 
     private static List<Results> overviews(List<Telemetry> records) {
-        return ToyFabric.results(records, 1).stream()
-                .filter(Results::hasOverview)
-                .toList();
+        return ToyFabric.results(records).stream().filter(Results::hasOverview).toList();
     }
 
     private static Results last(List<Telemetry> records) {
@@ -53,22 +51,19 @@ class NonFaultsTest {
 
     @Test
     void aClockThatIsYearsWrongMovesNothingElse() {
-        List<Results> right = ToyFabric.results(new ToyFabric(4, 3, 2, 2).run(100), 1);
+        List<Results> right = ToyFabric.results(new ToyFabric(4, 3, 2, 2).run(100));
         fabric.skews.put("l1", 3e8);
         fabric.skews.put("e1", -3e8);
 
-        assertThat(ToyFabric.results(fabric.run(100), 1)).isEqualTo(right);
+        assertThat(ToyFabric.results(fabric.run(100))).isEqualTo(right);
     }
 
     @Test
-    void aLinkThatHasNeverBeenUpIsNoFault() {
-        List<Telemetry> records = fabric.with(Trouble.DOWN, "l0|f0", 0, NEVER)
-                .with(Trouble.DOWN, "l0|p0", 0, NEVER)
-                .run(100);
+    void aPortThatHasNeverBeenUpIsNoFault() {
+        List<Telemetry> records = fabric.with(Trouble.DOWN, "l0|p0", 0, NEVER).run(100);
         records.removeIf(record -> record instanceof Frame && seconds(record.arrivalNs()) == 0);
-
         assertThat(ToyFabric.incidents(records)).isEmpty();
-        assertThat(last(records).getOverview().getLinksUp()).isEqualTo(23);
+        assertThat(last(records).getOverview().getLinksUp()).isEqualTo(24);
     }
 
     @Test

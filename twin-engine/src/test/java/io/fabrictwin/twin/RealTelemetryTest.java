@@ -3,9 +3,9 @@ package io.fabrictwin.twin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.fabrictwin.formats.table.SampleTable;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.fabric.Transport;
-import io.fabrictwin.schemas.table.SampleTable;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
@@ -20,23 +20,20 @@ import org.junit.jupiter.api.Test;
 class RealTelemetryTest {
 
     @Test
-    void theLinkThatWasShutIsTheOnlyIncidentOnOnePartitionAndOnSeven() throws IOException {
+    void theLinkThatWasShutIsTheOnlyIncident() throws IOException {
         Path table = Path.of(System.getProperty("shared.dir", ""), "cases/real/clos-link-down/samples.csv.gz");
         assumeTrue(Files.exists(table), "the recording is not part of the project, and is absent");
         FabricSettings ecmp = new FabricSettings(Transport.ECMP, null, null, List.of());
         RunTotals one = new RunTotals();
-        RunTotals seven = new RunTotals();
-        List<Twin> twins = List.of(new Twin(ToyFabric.SCOPE, ecmp, one), new Twin(ToyFabric.SCOPE, ecmp, 7, seven));
+        Twin twin = new Twin(ToyFabric.SCOPE, ecmp, one);
         try (TelemetrySource source = SampleTable.open(table)) {
             for (Telemetry record = source.next(); record != null; record = source.next()) {
-                for (Twin twin : twins) {
-                    twin.accept(record);
-                }
+                twin.accept(record);
             }
         }
 
         assertThat(one.devices()).isEqualTo(6);
-        assertThat(one.incidents()).isEqualTo(seven.incidents()).singleElement().satisfies(incident -> {
+        assertThat(one.incidents()).singleElement().satisfies(incident -> {
             assertThat(incident.getKind()).isEqualTo(IncidentKind.LINK_DOWN);
             assertThat(incident.getSubject()).isEqualTo("leaf4|HundredGigE0/0/0/4");
             assertThat(Instant.ofEpochSecond(0, incident.getDetectedNs()))

@@ -1,32 +1,22 @@
 package io.fabrictwin.twin;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.schemas.fabric.FabricSettings;
-import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
-import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.ToyFabric.Trouble;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Queue;
 import java.util.Random;
-import java.util.TreeMap;
-import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
-/** However the same telemetry is partitioned, ordered, repeated or interrupted, every result is the same. */
+/** However the same telemetry is ordered or repeated, every result is the same. */
 class SameAnswersTest {
 
     /** Two collectors, of which the second times out and returns, over a fabric with a fault of each kind. */
@@ -65,20 +55,13 @@ class SameAnswersTest {
     }
 
     private static void assertSame(List<Results> actual, List<Telemetry> records) {
-        List<Results> expected = sorted(ToyFabric.results(records, 1));
+        List<Results> expected = sorted(ToyFabric.results(records));
         assertThat(expected).anyMatch(results -> results.getIncidentsCount() > 0);
         List<Results> got = sorted(actual);
         assertThat(got).hasSameSizeAs(expected);
         for (int i = 0; i < got.size(); i++) {
             assertThat(got.get(i)).isEqualTo(expected.get(i));
         }
-    }
-
-    @Property(tries = 4, seed = "1", shrinking = ShrinkingMode.OFF)
-    void onOnePartitionAndOnSeven(@ForAll long seed) {
-        List<Telemetry> records = eventful(new Random(seed));
-
-        assertSame(ToyFabric.results(records, 7), records);
     }
 
     @Property(tries = 4, seed = "2", shrinking = ShrinkingMode.OFF)
@@ -94,7 +77,7 @@ class SameAnswersTest {
             }
         }
 
-        assertSame(ToyFabric.results(repeated, 1), records);
+        assertSame(ToyFabric.results(repeated), records);
     }
 
     @Property(tries = 4, seed = "3", shrinking = ShrinkingMode.OFF)
@@ -109,116 +92,6 @@ class SameAnswersTest {
             }
         }
 
-        assertSame(ToyFabric.results(shuffled, 3), records);
-    }
-
-    @Property(tries = 6, seed = "4", shrinking = ShrinkingMode.OFF)
-    void withStagesThatRunAtTheirOwnPaceAndRestartAfterAnyRecord(@ForAll long seed) {
-        Random random = new Random(seed);
-        List<Telemetry> records = eventful(random);
-        Cluster cluster = new Cluster(3);
-        records.forEach(cluster::publish);
-        cluster.drain(random);
-
-        assertThat(cluster.finished).isTrue();
-        assertSame(cluster.results, records);
-    }
-
-    @Property(tries = 3, seed = "5", shrinking = ShrinkingMode.OFF)
-    void withEveryRecordBetweenStagesDeliveredTwice(@ForAll long seed) {
-        Random random = new Random(seed);
-        List<Telemetry> records = eventful(random);
-        Cluster cluster = new Cluster(3);
-        cluster.copies = 2;
-        records.forEach(cluster::publish);
-
-        cluster.drain(random);
-
-        assertSame(cluster.results, records);
-    }
-
-    @Example
-    void aDamagedRecordIsRefusedAndLeavesNoTrace() {
-        MapStore store = new MapStore();
-        Stage stage = Stage.fabric(ToyFabric.SCOPE, FabricSettings.DEFAULT, 1, store);
-
-        assertThatThrownBy(() -> stage.accept(new byte[] {2, 0, (byte) 0x80}, new Cluster(1).output(2, 0)))
-                .isInstanceOf(BadInputException.class);
-        assertThatThrownBy(() -> stage.accept(new byte[] {18}, new Cluster(1).output(2, 0)))
-                .hasMessageContaining("version 9");
-        assertThat(store.values).isEmpty();
-    }
-
-    /** The stages joined by queues, one for each pair of sender and receiver. */
-    private static final class Cluster {
-        private record Route(int stage, int partition, int sender) {}
-
-        final List<Results> results = new ArrayList<>();
-        boolean finished;
-        int copies = 1;
-        private final int partitions;
-        private final Map<Route, Queue<byte[]>> queues = new TreeMap<>(Comparator.comparing(Route::toString));
-        private final Map<Route, MapStore> stores = new HashMap<>();
-        private final Map<Route, Stage> stages = new HashMap<>();
-
-        Cluster(int partitions) {
-            this.partitions = partitions;
-        }
-
-        void publish(Telemetry record) {
-            for (int partition = 0; partition < partitions; partition++) {
-                if (!(record instanceof Frame frame) || Stage.partitionOf(frame.device(), partitions) == partition) {
-                    send(new Route(0, partition, 0), TelemetryCodec.encode(ToyFabric.SCOPE, record));
-                }
-            }
-        }
-
-        void drain(Random random) {
-            while (!queues.isEmpty()) {
-                Route route = List.copyOf(queues.keySet()).get(random.nextInt(queues.size()));
-                byte[] record = queues.get(route).remove();
-                queues.values().removeIf(Queue::isEmpty);
-                Route task = new Route(route.stage(), route.partition(), 0);
-                if (random.nextInt(4) == 0) {
-                    stages.remove(task);
-                }
-                stages.computeIfAbsent(task, this::start).accept(record, output(route.stage(), route.partition()));
-            }
-        }
-
-        private Stage start(Route task) {
-            MapStore store = stores.computeIfAbsent(task, key -> new MapStore());
-            return switch (task.stage()) {
-                case 0 -> Stage.devices(FabricSettings.DEFAULT, task.partition(), partitions, store);
-                case 1 -> Stage.receivers(ToyFabric.SCOPE, FabricSettings.DEFAULT, task.partition(), partitions, store);
-                default -> Stage.fabric(ToyFabric.SCOPE, FabricSettings.DEFAULT, partitions, store);
-            };
-        }
-
-        private void send(Route route, byte[] record) {
-            queues.computeIfAbsent(route, key -> new ArrayDeque<>()).add(record);
-        }
-
-        Stage.Output output(int stage, int sender) {
-            return new Stage.Output() {
-                @Override
-                public void send(int partition, byte[] record) {
-                    for (int copy = 0; copy < copies; copy++) {
-                        Cluster.this.send(new Route(stage + 1, partition, sender), record);
-                    }
-                }
-
-                @Override
-                public void results(Results window) {
-                    assertThat(finished).isFalse();
-                    results.add(window);
-                }
-
-                @Override
-                public void finished() {
-                    finished |= stage == 2;
-                }
-            };
-        }
+        assertSame(ToyFabric.results(shuffled), records);
     }
 }

@@ -41,6 +41,12 @@ final class ToyFabric {
         DECAY,
         /** The amount is the share of cells lost. */
         LOSS,
+        /** Down, and the named end says that it is shut. */
+        SHUT,
+        /** The amount is the packets that a port drops each second. */
+        DROPS,
+        /** The amount is how many times more errors it corrects. */
+        NOISE,
         DEAD,
         SILENT,
         CLEARED
@@ -64,7 +70,9 @@ final class ToyFabric {
     /** A leaf's share of line rate, by its number and the time. */
     DoubleBinaryOperator load = (leaf, time) -> 0.3 + 0.15 * Math.sin(time / 3.7 + leaf / 20);
 
+    /** A link that is up names its peer all the same. */
     final Set<Metric> withheld = EnumSet.noneOf(Metric.class);
+
     final Set<String> unmonitored = new HashSet<>();
     final Map<String, Double> periods = new HashMap<>();
     final Map<String, Double> skews = new HashMap<>();
@@ -94,6 +102,7 @@ final class ToyFabric {
         boolean up = true;
         boolean readableUp = true;
         boolean isolated;
+        boolean shut;
         final Map<Metric, Double> counters = new EnumMap<>(Metric.class);
         Map<Metric, Double> readable = counters;
 
@@ -162,9 +171,9 @@ final class ToyFabric {
         return START_NS + Math.round(seconds * 1e9);
     }
 
-    static List<Results> results(List<Telemetry> records, int partitions) {
+    static List<Results> results(List<Telemetry> records) {
         List<Results> results = new ArrayList<>();
-        records.forEach(new Twin(SCOPE, FabricSettings.DEFAULT, partitions, results::add)::accept);
+        records.forEach(new Twin(SCOPE, FabricSettings.DEFAULT, results::add)::accept);
         return results;
     }
 
@@ -177,7 +186,7 @@ final class ToyFabric {
 
     static List<Incident> incidents(List<Telemetry> records) {
         RunTotals totals = new RunTotals();
-        results(records, 1).forEach(totals);
+        results(records).forEach(totals);
         return totals.incidents();
     }
 
@@ -234,7 +243,14 @@ final class ToyFabric {
             for (List<Plug> plugs : List.of(box.links, box.ports)) {
                 for (Plug plug : plugs) {
                     boolean peerDead = plug.peer != null && active(Trouble.DEAD, plug.peer.box.name, now) != null;
-                    boolean up = !dead && !peerDead && !strikes(Trouble.DOWN, plug, now);
+                    boolean up = !dead
+                            && !peerDead
+                            && !strikes(Trouble.DOWN, plug, now)
+                            && !strikes(Trouble.SHUT, plug, now);
+                    plug.shut = active(Trouble.SHUT, plug.id(), now) != null;
+                    Fault drops = active(Trouble.DROPS, plug.id(), now);
+                    plug.add(Metric.DROPPED_PACKETS, drops == null ? 0 : drops.amount * step);
+                    Fault noise = active(Trouble.NOISE, plug.id(), now);
                     plug.add(Metric.FLAPS, plug.up && !up && now > 0 ? 1 : 0);
                     plug.up = up;
                     plug.readableUp = (!statusLags || (refreshes && box.refreshes % 3 == 0)) ? up : plug.readableUp;
@@ -244,7 +260,9 @@ final class ToyFabric {
                     Fault decay = active(Trouble.DECAY, plug.id(), now);
                     double errors =
                             plug.usualErrors * step * (decay == null ? 1 : Math.pow(decay.amount, now - decay.from));
-                    plug.add(Metric.FEC_CORRECTED, up ? errors * (0.5 + random.nextDouble()) : 0);
+                    plug.add(
+                            Metric.FEC_CORRECTED,
+                            up ? (noise == null ? 1 : noise.amount) * errors * (0.5 + random.nextDouble()) : 0);
                     if (dead || active(Trouble.CLEARED, box.name, now) != null) {
                         plug.counters.clear();
                     }
@@ -305,7 +323,9 @@ final class ToyFabric {
         frame.put(Kind.DEVICE, "", stampNs, Metric.ROLE, box.ports.isEmpty() ? "fabric" : "leaf");
         put(frame, Kind.DEVICE, "", stampNs, Metric.UPTIME_S, Math.max(0, now - box.booted));
         for (Plug link : box.links) {
-            frame.put(Kind.LINK, link.name, stampNs, Metric.PEER, link.peer.id());
+            if (link.up || !withheld.contains(Metric.PEER)) {
+                frame.put(Kind.LINK, link.name, stampNs, Metric.PEER, link.peer.id());
+            }
             put(frame, Kind.LINK, link.name, stampNs, Metric.ISOLATED, link.isolated ? 1 : 0);
             put(
                     frame,
@@ -321,6 +341,9 @@ final class ToyFabric {
     private void put(FrameBuilder frame, Kind kind, Plug plug, long stampNs, double speedBps) {
         put(frame, kind, plug.name, stampNs, Metric.SPEED_BPS, speedBps);
         put(frame, kind, plug.name, stampNs, Metric.UP, plug.readableUp ? 1 : 0);
+        if (plug.shut || !withheld.contains(Metric.UP)) {
+            put(frame, kind, plug.name, stampNs, Metric.ENABLED, plug.shut ? 0 : 1);
+        }
         for (Metric metric : Metric.of(kind)) {
             if (metric.type() == Metric.Type.COUNTER) {
                 put(frame, kind, plug.name, stampNs, metric, plug.readable.getOrDefault(metric, 0.0));

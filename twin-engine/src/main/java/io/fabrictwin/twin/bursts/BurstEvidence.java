@@ -1,7 +1,5 @@
 package io.fabrictwin.twin.bursts;
 
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -51,16 +49,6 @@ public final class BurstEvidence {
     private double[] lastSteps = {};
 
     private int lastSenders;
-
-    public static BurstEvidence restore(Decoder in) {
-        BurstEvidence evidence = new BurstEvidence();
-        Arrays.setAll(evidence.sums, sum -> in.real());
-        return evidence;
-    }
-
-    public void save(Encoder out) {
-        Arrays.stream(sums).forEach(out::real);
-    }
 
     /** Adds one port's window. {@code before} is the same port in the window before, where it had a queue. */
     public void add(PortSample now, PortSample.@Nullable Trace before) {

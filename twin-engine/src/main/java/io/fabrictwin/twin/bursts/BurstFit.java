@@ -12,15 +12,6 @@ import java.util.List;
 public final class BurstFit {
     private static final int DRAWS = 40;
 
-    /** The share of bytes that come outside the bursts and meet no queue. */
-    private static final double[] CALM = {0, 0.3, 0.6, 0.85};
-
-    /** How likely each share is: with dedicated senders, with others, and where only jobs that meet build a queue. */
-    private static final double[] CALM_IF_DEDICATED = {0.97, 0.015, 0.01, 0.005};
-
-    private static final double[] CALM_IF_FANNING_OUT = {0.88, 0.05, 0.04, 0.03};
-    private static final double[] CALM_IF_BY_CHANCE = {0.2, 0.2, 0.35, 0.25};
-
     /** The variance of a burst's position in a window that ends at random, three times over for a difference of two. */
     private static final double STEP_VARIANCE = 0.5;
 
@@ -33,17 +24,19 @@ public final class BurstFit {
     /**
      * One explanation.
      *
-     * @param calm the share of bytes that meet no queue
      * @param bursts how many bursts a window holds
      * @param shrink the pattern's queues times this are the real ones, whose messages are more and smaller
      * @param waits each byte's wait, over its VOQ's fair-share drain time
      */
-    public record Draw(BurstPattern pattern, double calm, double bursts, double shrink, WaitCurve waits) {}
+    public record Draw(BurstPattern pattern, double bursts, double shrink, WaitCurve waits) {}
 
-    private record Hypothesis(PlayedPattern played, double calm, double doublings, double shrink, double weight) {
+    private record Hypothesis(PlayedPattern played, double doublings, double shrink, double weight) {
         Draw draw() {
-            WaitCurve waits = played.footprint(doublings).waits().withCalm(calm);
-            return new Draw(played.pattern, calm, bursts(doublings), shrink, waits);
+            return new Draw(
+                    played.pattern,
+                    bursts(doublings),
+                    shrink,
+                    played.footprint(doublings).waits());
         }
     }
 
@@ -56,14 +49,14 @@ public final class BurstFit {
     private final double countedDoublings;
 
     private final List<Draw> draws = new ArrayList<>();
+    private double busyShares;
 
     /**
      * Weighs every pattern against the evidence.
      *
-     * @param byChance whether queues build only when several jobs happen to burst together
      * @param knownBursts the number of bursts a window, where other evidence gives it; else NaN
      */
-    public BurstFit(PortShape shape, BurstEvidence evidence, boolean byChance, double knownBursts) {
+    public BurstFit(PortShape shape, BurstEvidence evidence, double knownBursts) {
         seen = evidence;
         lineLoad = evidence.load() * shape.drainShare();
         this.knownBursts = knownBursts;
@@ -76,16 +69,9 @@ public final class BurstFit {
         if (!evidence.dedicated()) {
             library.addAll(PatternLibrary.collective(shape, senderBusy));
         }
-        double[] calmPrior =
-                byChance ? CALM_IF_BY_CHANCE : evidence.dedicated() ? CALM_IF_DEDICATED : CALM_IF_FANNING_OUT;
-        List<Hypothesis> hypotheses = new ArrayList<>(CALM.length * library.size());
-        for (int calm = 0; calm < CALM.length; calm++) {
-            double logPeakPerByte = evidence.logPeakPerByte() - Math.log(1 - CALM[calm]);
-            for (PlayedPattern played : library) {
-                hypotheses.add(weigh(played, CALM[calm], calmPrior[calm] * prior(played), logPeakPerByte));
-            }
-        }
-        draw(hypotheses);
+        draw(library.stream()
+                .map(played -> weigh(played, evidence.logPeakPerByte()))
+                .toList());
     }
 
     /** Equally likely explanations; a likely one is there several times. */
@@ -107,6 +93,11 @@ public final class BurstFit {
         return new double[] {refills[refills.length / 2], refills[0], refills[refills.length - 1]};
     }
 
+    /** The time for which a VOQ holds anything, over the time that its port needs for the bytes. */
+    public double busyShare() {
+        return busyShares > 0 ? busyShares / DRAWS : 1;
+    }
+
     private void draw(List<Hypothesis> hypotheses) {
         double total = 0;
         for (Hypothesis hypothesis : hypotheses) {
@@ -117,13 +108,14 @@ public final class BurstFit {
             seenWeight += hypothesis.weight();
             while (draws.size() < DRAWS && (draws.size() + 0.5) * total < seenWeight * DRAWS) {
                 draws.add(hypothesis.draw());
+                busyShares += hypothesis.played().busyShare;
             }
         }
         if (draws.isEmpty()) {
             // Counters so absurd that every weight is lost leave the prior.
             for (int draw = 0; draw < DRAWS; draw++) {
-                Hypothesis any = hypotheses.get(draw * hypotheses.size() / CALM.length / DRAWS);
-                draws.add(new Hypothesis(any.played(), 0, 0, 1, 1).draw());
+                Hypothesis any = hypotheses.get(draw * hypotheses.size() / DRAWS);
+                draws.add(new Hypothesis(any.played(), 0, 1, 1).draw());
             }
         }
     }
@@ -146,16 +138,16 @@ public final class BurstFit {
     }
 
     /** The watermarks over the bytes give the number of bursts; all else is then a test of the pattern. */
-    private Hypothesis weigh(PlayedPattern played, double calm, double prior, double logPeakPerByte) {
+    private Hypothesis weigh(PlayedPattern played, double logPeakPerByte) {
         double doublings = played.doublingsFor(logPeakPerByte);
         double shrink = 1;
-        double weight = prior;
+        double weight = prior(played);
         if (played.isDivisible() && doublings > countedDoublings + 0.5) {
             shrink = Math.exp(logPeakPerByte - played.logPeakPerByte(countedDoublings));
             doublings = countedDoublings;
             weight /= 2;
         }
-        double bursts = bursts(doublings) / (1 - calm);
+        double bursts = bursts(doublings);
         double sizeStep = 2 * played.sizeVariance / bursts;
         double counted = knownBursts > 0
                 ? tail(logRatioSquared(bursts, knownBursts) / square(0.25))
@@ -164,16 +156,15 @@ public final class BurstFit {
                         STEP_VARIANCE * square((1 - seen.load()) / bursts) + sizeStep,
                         square(0.003),
                         0.25);
-        double misfit = misfit(played, calm, doublings);
+        double misfit = misfit(played, doublings);
         if (sizeStep > seen.rateStep().value()) {
             // Whatever the count, bursts of uneven size would show in the bytes.
             misfit *= variances(seen.rateStep(), sizeStep, square(0.003), 0.25);
         }
-        return new Hypothesis(
-                played, calm, doublings, shrink, weight * (MISCOUNT + density(counted)) * density(misfit));
+        return new Hypothesis(played, doublings, shrink, weight * (MISCOUNT + density(counted)) * density(misfit));
     }
 
-    private double misfit(PlayedPattern played, double calm, double doublings) {
+    private double misfit(PlayedPattern played, double doublings) {
         Footprint footprint = played.footprint(doublings);
         double misfit = doublings < 0 ? tail(doublings * doublings / 0.25) : 1;
         double noise = seen.noise() + square(0.01);
@@ -183,7 +174,7 @@ public final class BurstFit {
         Mean busy = seen.busyShare();
         if (busy.count() > 0) {
             // The root of a count has the same variance whatever its mean.
-            double expected = played.busyShare * (1 - calm) * busy.count();
+            double expected = played.busyShare * busy.count();
             double gap = 2 * (Math.sqrt(busy.sum() + 0.375) - Math.sqrt(expected + 0.375));
             // Depth samples rest on no guess about the senders, so their tails are lighter.
             misfit *= square(tail(gap * gap / (1 + square(0.12) * (expected + busy.sum()) / 2) / 2));

@@ -44,17 +44,23 @@ public final class WaitCurve {
 
     /** The share of bytes that wait no longer than this. */
     public double shareWithin(double wait) {
-        if (wait >= waits[KNOTS - 1]) {
-            return 1;
+        int knot = knotBelow(wait);
+        return knot < 0 ? 0 : knot == KNOTS - 1 ? 1 : LEVELS[knot] + densityAfter(knot) * (wait - waits[knot]);
+    }
+
+    /** The last knot that is not above a wait, or -1. */
+    public int knotBelow(double wait) {
+        int knot = -1;
+        for (int step = KNOTS - 1; step > 0; step /= 2) {
+            int next = Math.min(KNOTS - 1, knot + step);
+            knot = waits[next] <= wait ? next : knot;
         }
-        int knot = KNOTS - 1;
-        while (knot >= 0 && waits[knot] > wait) {
-            knot--;
-        }
-        return knot < 0
-                ? 0
-                : LEVELS[knot]
-                        + (LEVELS[knot + 1] - LEVELS[knot]) * (wait - waits[knot]) / (waits[knot + 1] - waits[knot]);
+        return knot;
+    }
+
+    /** The share of bytes for each unit of wait, up to the next knot; 0 outside the curve. */
+    public double densityAfter(int knot) {
+        return knot < 0 || knot == KNOTS - 1 ? 0 : (LEVELS[knot + 1] - LEVELS[knot]) / (waits[knot + 1] - waits[knot]);
     }
 
     public double mean() {
@@ -71,10 +77,5 @@ public final class WaitCurve {
             scaled[knot] *= factor;
         }
         return new WaitCurve(scaled);
-    }
-
-    /** This curve, joined by bytes that do not wait and that make up the given share of the whole. */
-    public WaitCurve withCalm(double share) {
-        return share == 0 ? this : of(level -> level <= share ? 0 : quantile((level - share) / (1 - share)));
     }
 }

@@ -3,7 +3,7 @@ package io.fabrictwin.twin.cabling;
 /**
  * One way in which the fabric differs from its plan, or is not known to match it.
  *
- * @param subject a link end as {@code device|link}; for an uneven pair, its first device
+ * @param subject a port or a link end as {@code device|link}; for an uneven pair, its first device
  * @param peer what the plan puts at the other end; empty for an unplanned cable
  * @param detail what was seen, and what to do about it
  */

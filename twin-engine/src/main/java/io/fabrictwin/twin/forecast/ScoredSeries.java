@@ -4,8 +4,6 @@ import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Forecast;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.time.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,17 +89,5 @@ final class ScoredSeries {
                 value / factor * below,
                 now.hasHigh() ? value * factor * above : Double.POSITIVE_INFINITY,
                 Basis.PREDICTED);
-    }
-
-    void save(Encoder out) {
-        model.save(out);
-        Floats.save(out, errors);
-        out.list(issued, (due, to) -> to.bytes(due.forecast().toByteArray()).real(due.sameAsNow()));
-    }
-
-    void restore(Decoder in) {
-        model.restore(in);
-        Floats.restore(in, errors);
-        issued.addAll(in.list(from -> new Issued(from.message(Forecast.parser()), from.real())));
     }
 }

@@ -1,7 +1,5 @@
 package io.fabrictwin.twin.forecast;
 
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.Arrays;
 
 /**
@@ -105,13 +103,5 @@ final class SeriesModel {
             }
         }
         return followed;
-    }
-
-    void save(Encoder out) {
-        Floats.save(out, past, errorSums, weights);
-    }
-
-    void restore(Decoder in) {
-        Floats.restore(in, past, errorSums, weights);
     }
 }

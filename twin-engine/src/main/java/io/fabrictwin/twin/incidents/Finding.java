@@ -5,8 +5,7 @@ import io.fabrictwin.schemas.wire.results.IncidentKind;
 import java.util.List;
 
 /**
- * Something that is wrong in one window. Findings of one kind and subject make one incident, which opens on the second
- * and ends once they have stayed away.
+ * A symptom that another part of the twin found in one window. Findings of one kind and subject make one incident.
  *
  * @param subject a device, or {@code device|name}
  * @param peer the other end where the subject is a link, and otherwise empty

@@ -16,6 +16,10 @@ final class Words {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }
 
+    static String percent(double share) {
+        return Math.round(100 * share) + "%";
+    }
+
     static String gigabits(double bps) {
         return String.format(Locale.ROOT, "%,.0f Gb/s", bps / 1e9);
     }

@@ -5,6 +5,7 @@ import io.fabrictwin.schemas.results.LatencyMix;
 import io.fabrictwin.schemas.wire.results.LatencyHistogram;
 import io.fabrictwin.twin.bursts.WaitCurve;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Mixes the latencies of many queues into one histogram. Queues of one shape and nearly one size are drawn once. */
@@ -15,6 +16,7 @@ public final class LatencyTally {
     private static final int BUCKETS_PER_SIZE = 2;
 
     private final List<Pile> piles = new ArrayList<>();
+    private double[] spread = {};
 
     /** Adds bytes whose latency at each level is that of the path, plus the shape's wait times the scale. */
     public void add(WaitCurve path, WaitCurve shape, double scaleNs, double bytes) {
@@ -23,8 +25,19 @@ public final class LatencyTally {
         }
     }
 
+    /** Adds bytes whose latencies are spread evenly between two times. */
+    public void add(double fromNs, double toNs, double bytes) {
+        if (spread.length == 0) {
+            spread = new double[LatencyBuckets.COUNT];
+        }
+        draw(LatencyBuckets.of(fromNs), fromNs, toNs, bytes / PACKET_BYTES, spread);
+    }
+
     public LatencyHistogram histogram() {
-        double[] packets = new double[LatencyBuckets.COUNT];
+        if (piles.isEmpty() && spread.length == 0) {
+            return LatencyHistogram.getDefaultInstance();
+        }
+        double[] packets = Arrays.copyOf(spread, LatencyBuckets.COUNT);
         for (Pile pile : piles) {
             for (int size = 0; size < pile.packets.length; size++) {
                 if (pile.packets[size] > 0) {
@@ -40,17 +53,25 @@ public final class LatencyTally {
         int bucket = LatencyBuckets.of(fromNs);
         for (int knot = 1; knot < WaitCurve.KNOTS; knot++) {
             double toNs = pile.path.at(knot) + scaleNs * pile.shape.at(knot);
-            double left = count * (WaitCurve.level(knot) - WaitCurve.level(knot - 1));
-            double perNs = left / (toNs - fromNs);
-            while (bucket < LatencyBuckets.COUNT - 1 && LatencyBuckets.upperEdgeNs(bucket) < toNs) {
-                double part = perNs * (LatencyBuckets.upperEdgeNs(bucket) - fromNs);
-                fromNs = LatencyBuckets.upperEdgeNs(bucket);
-                packets[bucket++] += part;
-                left -= part;
-            }
-            packets[bucket] += Math.max(0, left);
+            bucket = draw(bucket, fromNs, toNs, count * (WaitCurve.level(knot) - WaitCurve.level(knot - 1)), packets);
             fromNs = toNs;
         }
+    }
+
+    /** Starts in the bucket of the first time, and returns that of the second. */
+    private static int draw(int first, double startNs, double toNs, double count, double[] packets) {
+        int bucket = first;
+        double fromNs = startNs;
+        double left = count;
+        double perNs = count / (toNs - fromNs);
+        while (bucket < LatencyBuckets.COUNT - 1 && LatencyBuckets.upperEdgeNs(bucket) < toNs) {
+            double part = perNs * (LatencyBuckets.upperEdgeNs(bucket) - fromNs);
+            fromNs = LatencyBuckets.upperEdgeNs(bucket);
+            packets[bucket++] += part;
+            left -= part;
+        }
+        packets[bucket] += Math.max(0, left);
+        return bucket;
     }
 
     @SuppressWarnings(

@@ -1,6 +1,7 @@
 package io.fabrictwin.twin.latency;
 
 import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.twin.bursts.WaitCurve;
 
 /** The latency of a packet that meets no queue in its VOQ: pipelines and fibre, and a little queueing on the links. */
@@ -9,7 +10,7 @@ public final class PathDelay {
     private static final double USUAL_BASE_NS = 4000;
 
     private static final double USUAL_BASE_ERROR = 3;
-    private static final double CELL_BITS = 256 * 8;
+
     private static final double MOST_LOAD = 0.995;
     private static final double SATURATED_LOAD = 0.9;
 
@@ -28,7 +29,9 @@ public final class PathDelay {
         // Once links are saturated, credits hold the excess in the VOQs, and the links' own queues stay short.
         double load = burstLoad > 1.003 ? SATURATED_LOAD : Math.min(MOST_LOAD, burstLoad);
         // The tail of an M/D/1 queue falls by e in about this time. Spraying in turn is smoother, so it is a ceiling.
-        linkQueueNs = linkBps > 0 && load > 0 ? CELL_BITS / linkBps * 1e9 * load / (2 * (1 - load)) : 0;
+        linkQueueNs = linkBps > 0 && load > 0
+                ? 8 * settings.of(Setting.CELL_BYTES) / linkBps * 1e9 * load / (2 * (1 - load))
+                : 0;
     }
 
     /** The idle path between leaves. A VOQ that drains in less holds only what waits for its first credit. */
@@ -38,7 +41,7 @@ public final class PathDelay {
     }
 
     /** The distribution in nanoseconds. A path within a leaf is shorter, by an amount that no counter tells. One over two stages has twice the links and the same two leaves, so it takes between once and twice as long. */
-    public WaitCurve curve(Side side, Route route) {
+    public WaitCurve curve(EstimateBound side, Route route) {
         boolean local = route == Route.WITHIN_LEAF;
         boolean far = route == Route.TWO_STAGES;
         double fixedNs = switch (side) {

@@ -1,7 +1,5 @@
 package io.fabrictwin.twin.links;
 
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,19 +10,19 @@ final class Bundle {
     private static final double FEWEST_CELLS = 1000;
 
     /** One window of one end of a link. */
-    record Sample(String farName, Flow flow, double speedBps) {
+    record Sample(String farName, CellCounts flow, double speedBps) {
         boolean isComparable() {
             return flow.steady() && flow.cells() > 0;
         }
     }
 
     private List<String> farNames = List.of();
-    private List<LossWatch> watches = List.of();
+    private List<SilentLoss> watches = List.of();
 
     /** Takes what the peer sent. Only one end of a cable keeps its balance, which is the same from both. */
     void addSent(List<Sample> sent, boolean keepsBalance) {
         for (Sample sample : sent) {
-            LossWatch watch = watch(sample.farName());
+            SilentLoss watch = watch(sample.farName());
             double usual = meanOfOthers(sent, sample, false);
             if (watch != null && sample.flow().steady() && usual >= FEWEST_CELLS) {
                 watch.sentShare(sample.flow().out() / usual);
@@ -38,7 +36,7 @@ final class Bundle {
     void addReceived(List<Sample> received, double usualOfLeaf) {
         for (int i = 0; i < received.size(); i++) {
             Sample sample = received.get(i);
-            Flow flow = sample.flow();
+            CellCounts flow = sample.flow();
             double usual = meanOfOthers(received, sample, true);
             if (sample.isComparable() && usual >= FEWEST_CELLS) {
                 watches.get(i).compareWithParallel(flow.in(), usual, flow.readNs());
@@ -58,22 +56,22 @@ final class Bundle {
             same = received.get(i).farName().equals(farNames.get(i));
         }
         if (!same) {
-            List<LossWatch> kept = new ArrayList<>();
+            List<SilentLoss> kept = new ArrayList<>();
             for (Sample sample : received) {
-                LossWatch watch = watch(sample.farName());
-                kept.add(watch == null || kept.contains(watch) ? new LossWatch() : watch);
+                SilentLoss watch = watch(sample.farName());
+                kept.add(watch == null || kept.contains(watch) ? new SilentLoss() : watch);
             }
             watches = List.copyOf(kept);
             farNames = List.copyOf(received.stream().map(Sample::farName).toList());
         }
     }
 
-    List<LossWatch> watches() {
+    List<SilentLoss> watches() {
         return watches;
     }
 
     @Nullable
-    LossWatch watch(String farName) {
+    SilentLoss watch(String farName) {
         int index = farNames.indexOf(farName);
         return index < 0 ? null : watches.get(index);
     }
@@ -93,7 +91,7 @@ final class Bundle {
         double sum = 0;
         int count = 0;
         for (Sample sample : samples) {
-            Flow flow = sample.flow();
+            CellCounts flow = sample.flow();
             boolean alike = sample.speedBps() == own.speedBps() && flow.isOfSameSample(own.flow());
             if (alike && sample.isComparable() && !sample.farName().equals(own.farName())) {
                 sum += received ? flow.in() : flow.out();
@@ -101,16 +99,5 @@ final class Bundle {
             }
         }
         return sum / count;
-    }
-
-    void save(Encoder out) {
-        out.texts(farNames).list(watches, LossWatch::save);
-    }
-
-    static Bundle read(Decoder in) {
-        Bundle bundle = new Bundle();
-        bundle.farNames = in.texts();
-        bundle.watches = in.list(LossWatch::read);
-        return bundle;
     }
 }

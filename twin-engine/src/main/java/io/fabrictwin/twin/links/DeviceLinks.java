@@ -3,14 +3,14 @@ package io.fabrictwin.twin.links;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.catalogue.Role;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.LinkWindow;
 import io.fabrictwin.twin.links.DeviceReport.Socket;
 import io.fabrictwin.twin.rates.DeviceView;
-import io.fabrictwin.twin.rates.Series;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
+import io.fabrictwin.twin.rates.EntityTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,60 +19,76 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 
-/** In the first stage: the state, spray and errors of one device's links and ports. */
+/** The state, spray and errors of one device's links and ports. */
 public final class DeviceLinks {
-    /** The layout is sent again after this many reports, in case the third stage has forgotten the device. */
-    private static final int REPORTS_PER_LAYOUT = 256;
+    /** What a device's links to one peer carried, each under the device's own name for it. */
+    public record Sent(boolean fromLeaf, List<Bundle.Sample> samples) {}
 
+    /** A device's window: a row of the results for each link, what each carried, and the report for the fabric. */
+    public record Summary(
+            boolean isLeaf, List<LinkWindow.Builder> links, List<CellCounts> flows, DeviceReport report) {}
+
+    private final FabricSettings settings;
     private final boolean sprayed;
     private List<Socket> layout = List.of();
-    private List<EndWatch> watches = List.of();
+    private List<LinkEndTracker> watches = List.of();
     private final Map<String, int[]> bundles = new TreeMap<>();
     private long revision = -1;
-    private int reports;
 
-    public DeviceLinks(Transport transport) {
-        sprayed = transport == Transport.SCHEDULED;
+    public DeviceLinks(FabricSettings settings) {
+        this.settings = settings;
+        sprayed = settings.transport() == Transport.SCHEDULED;
     }
 
     /**
      * Takes a window in which the device reported.
      *
-     * @param post takes a note for each peer, with what was sent to it
-     * @return a note for the device's own {@link ReceiverLinks}
+     * @param toPeer takes what was sent to each peer
      */
-    public byte[] summarise(DeviceView view, BiConsumer<String, byte[]> post) {
-        Series links = view.links();
+    public Summary summarise(DeviceView view, BiConsumer<String, Sent> toPeer) {
+        EntityTable links = view.links();
         if (revision != (long) links.revision() + view.ports().revision()) {
             relearn(view);
         }
-        Flow[] flows = new Flow[links.size()];
-        Arrays.setAll(flows, row -> Flow.of(links, row, watches.get(row).wasUp()));
+        double cellBytes = settings.of(Setting.CELL_BYTES);
+        double siblingErrorsPerS = medianErrorsPerS(links);
+        CellCounts[] flows = new CellCounts[links.size()];
+        Arrays.setAll(flows, row -> CellCounts.of(links, row, watches.get(row).wasUp(), cellBytes));
         boolean isLeaf =
                 view.role() == Role.LEAF || (view.role() == null && view.ports().size() > 0);
-        Spray spray = new Spray(flows, List.copyOf(bundles.values()), isLeaf, humming(links));
+        SprayShares spray = new SprayShares(flows, List.copyOf(bundles.values()), isLeaf, humming(links));
         List<EndStatus> ends = new ArrayList<>(layout.size());
-        Encoder note = new Encoder().flag(isLeaf).number(links.size());
+        List<LinkWindow.Builder> rows = new ArrayList<>(links.size());
         for (int row = 0; row < links.size(); row++) {
-            Spray.Verdict verdict =
-                    sprayed ? spray.verdict(row, links.delta(row, Metric.FEC_CORRECTED)) : Spray.Verdict.NOTHING;
-            ends.add(watches.get(row).update(links, row, flows[row], verdict, view.periodNs()));
-            note.bytes(mirror(view, row, ends.get(row), spray.share(row)).toByteArray());
-            flows[row].write(note, view.window().endNs());
+            SprayShares.Verdict verdict =
+                    sprayed ? spray.verdict(row, links.delta(row, Metric.FEC_CORRECTED)) : SprayShares.Verdict.NOTHING;
+            ends.add(watches.get(row).update(links, row, flows[row], verdict, siblingErrorsPerS, view.periodNs()));
+            rows.add(result(view, row, ends.get(row), spray.share(row)));
         }
         for (int row = 0; row < view.ports().size(); row++) {
-            EndWatch watch = watches.get(links.size() + row);
-            Flow flow = Flow.of(view.ports(), row, watch.wasUp());
-            ends.add(watch.update(view.ports(), row, flow, Spray.Verdict.NOTHING, view.periodNs()));
+            LinkEndTracker watch = watches.get(links.size() + row);
+            CellCounts flow = CellCounts.of(view.ports(), row, watch.wasUp(), cellBytes);
+            ends.add(watch.update(view.ports(), row, flow, SprayShares.Verdict.NOTHING, Double.NaN, view.periodNs()));
         }
         if (sprayed) {
-            bundles.forEach((peer, rows) -> post.accept(peer, sent(view, isLeaf, flows, rows)));
+            bundles.forEach((peer, bundle) -> toPeer.accept(peer, sent(isLeaf, flows, bundle)));
         }
-        return note.bytes(report(view, ends).toBytes()).toBytes();
+        return new Summary(isLeaf, rows, Arrays.asList(flows), report(view, ends));
     }
 
-    private static int humming(Series links) {
+    private static double medianErrorsPerS(EntityTable links) {
+        double[] rates = IntStream.range(0, links.size())
+                .filter(links::isLive)
+                .mapToDouble(row -> links.rate(row, Metric.FEC_CORRECTED))
+                .filter(rate -> rate >= 0)
+                .sorted()
+                .toArray();
+        return rates.length < 3 ? Double.NaN : rates[rates.length / 2];
+    }
+
+    private static int humming(EntityTable links) {
         int count = 0;
         for (int row = 0; row < links.size(); row++) {
             count += links.delta(row, Metric.FEC_CORRECTED) > 0 ? 1 : 0;
@@ -80,17 +96,21 @@ public final class DeviceLinks {
         return count;
     }
 
-    private byte[] sent(DeviceView view, boolean isLeaf, Flow[] flows, int[] rows) {
-        Encoder note = new Encoder().flag(isLeaf).number(rows.length);
+    private Sent sent(boolean isLeaf, CellCounts[] flows, int[] rows) {
+        List<Bundle.Sample> samples = new ArrayList<>(rows.length);
         for (int row : rows) {
-            flows[row].write(note.text(layout.get(row).name()), view.window().endNs());
+            samples.add(new Bundle.Sample(layout.get(row).name(), flows[row], 0));
         }
-        return note.toBytes();
+        return new Sent(isLeaf, samples);
     }
 
     private DeviceReport report(DeviceView view, List<EndStatus> ends) {
-        boolean withLayout = reports == 0;
-        reports = (reports + 1) % REPORTS_PER_LAYOUT;
+        double packetBytes = settings.of(Setting.PACKET_BYTES);
+        List<TrafficSample> traffic = new ArrayList<>(view.ports().size() + 1);
+        for (int row = 0; row < view.ports().size(); row++) {
+            traffic.add(TrafficSample.ofPort(view.ports(), row, packetBytes));
+        }
+        traffic.add(TrafficSample.ofDevice(view, traffic, packetBytes));
         return new DeviceReport(
                 view.role(),
                 view.collector(),
@@ -101,12 +121,13 @@ public final class DeviceLinks {
                 view.values(),
                 view.lateFrames(),
                 Math.max(totalBps(view.links(), Metric.IN_BYTES), totalBps(view.links(), Metric.OUT_BYTES)),
-                withLayout ? layout : List.of(),
+                layout,
                 ends,
+                traffic,
                 !view.voqs().has(Metric.OUT_BYTES));
     }
 
-    private static double totalBps(Series links, Metric bytes) {
+    private static double totalBps(EntityTable links, Metric bytes) {
         double total = Double.NaN;
         for (int row = 0; row < links.size(); row++) {
             double bps = 8 * links.rate(row, bytes);
@@ -115,15 +136,16 @@ public final class DeviceLinks {
         return total;
     }
 
-    /** The link's row of the results, but for its device's name and what only the join with its far end can tell. */
-    private LinkWindow mirror(DeviceView view, int row, EndStatus status, double share) {
-        Series links = view.links();
-        EndWatch watch = watches.get(row);
+    /** The link's row of the results, but for what only the join with its far end can tell. */
+    private LinkWindow.Builder result(DeviceView view, int row, EndStatus status, double share) {
+        EntityTable links = view.links();
+        LinkEndTracker watch = watches.get(row);
         boolean stale = links.has(Metric.IN_BYTES) && links.isStale(row);
         LinkWindow.Builder link = LinkWindow.newBuilder()
+                .setDevice(view.device())
                 .setLink(links.name(row))
                 .setState(stale ? LinkWindow.State.UNKNOWN : status.state().shown())
-                .setRisk(watch.risk());
+                .setRisk(watch.errors().risk());
         Endpoint peer = links.peer(row);
         if (peer != null) {
             link.setPeerDevice(peer.device()).setPeerLink(peer.name());
@@ -132,6 +154,10 @@ public final class DeviceLinks {
         known(speedBps, link::setSpeedBps);
         known(8 * links.rate(row, Metric.IN_BYTES), link::setInBps);
         known(8 * links.rate(row, Metric.OUT_BYTES), link::setOutBps);
+        if (!links.has(Metric.IN_BYTES)) {
+            known(links.rate(row, Metric.IN_CELLS), link::setInCellsPerS);
+            known(links.rate(row, Metric.OUT_CELLS), link::setOutCellsPerS);
+        }
         known(share, link::setSprayShare);
         // With no signal on a link, some chips count noise.
         if (status.state() != EndState.DOWN) {
@@ -142,7 +168,7 @@ public final class DeviceLinks {
         known(links.delta(row, Metric.FLAPS), flaps -> link.setFlaps((long) flaps));
         known(watch.errors().growthPerMin(), link::setErrorGrowthPerMin);
         Estimate left = status.state() == EndState.UP ? watch.errors().isolationInS(speedBps) : null;
-        return (left == null ? link : link.setIsolationInS(left)).build();
+        return left == null ? link : link.setIsolationInS(left);
     }
 
     private static void known(double value, DoubleConsumer set) {
@@ -152,7 +178,7 @@ public final class DeviceLinks {
     }
 
     private void relearn(DeviceView view) {
-        Map<String, EndWatch> known = new HashMap<>();
+        Map<String, LinkEndTracker> known = new HashMap<>();
         for (int i = 0; i < layout.size(); i++) {
             known.put(key(layout.get(i)), watches.get(i));
         }
@@ -160,14 +186,14 @@ public final class DeviceLinks {
         addSockets(view.links(), false);
         addSockets(view.ports(), true);
         watches = layout.stream()
-                .map(socket -> known.computeIfAbsent(key(socket), key -> new EndWatch()))
+                .map(socket -> known.computeIfAbsent(key(socket), key -> new LinkEndTracker(settings)))
                 .toList();
         revision = (long) view.links().revision() + view.ports().revision();
-        reports = 0;
+
         bundle();
     }
 
-    private void addSockets(Series series, boolean isPort) {
+    private void addSockets(EntityTable series, boolean isPort) {
         for (int row = 0; row < series.size(); row++) {
             layout.add(
                     new Socket(series.name(row), isPort, series.peer(row), (long) series.level(row, Metric.SPEED_BPS)));
@@ -182,24 +208,12 @@ public final class DeviceLinks {
         Map<String, List<Integer>> rows = new HashMap<>();
         for (int row = 0; row < layout.size(); row++) {
             Endpoint peer = layout.get(row).peer();
-            if (peer != null) {
+            if (peer != null && !layout.get(row).isPort()) {
                 rows.computeIfAbsent(peer.device(), device -> new ArrayList<>()).add(row);
             }
         }
         bundles.clear();
         rows.forEach((peer, own) ->
                 bundles.put(peer, own.stream().mapToInt(row -> row).toArray()));
-    }
-
-    public void save(Encoder out) {
-        out.number(revision).number(reports).list(layout, Socket::write).list(watches, EndWatch::save);
-    }
-
-    public void restore(Decoder in) {
-        revision = in.number();
-        reports = in.integer();
-        layout = in.list(Socket::read);
-        watches = in.list(EndWatch::read);
-        bundle();
     }
 }

@@ -2,19 +2,18 @@ package io.fabrictwin.twin.links;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Role;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One device's window, summarised for the third stage.
+ * One device's window, summarised for the fabric as a whole.
  *
  * @param periodNs how often it reports; 0 until that is known
  * @param restarted whether its uptime or its counters began anew
  * @param meanBps the mean load of its links in the busier direction; NaN where they have no byte counters
- * @param layout its links and then its ports; empty where they are as in its last report
+ * @param layout its links and then its ports; the same object for as long as they do not change
  * @param ends the status of each end of the layout
+ * @param traffic that of each port, in the order of the layout, and then of the whole device
  * @param lacksVoqBytes whether it has never given a VOQ's byte count
  */
 public record DeviceReport(
@@ -29,6 +28,7 @@ public record DeviceReport(
         double meanBps,
         List<Socket> layout,
         List<EndStatus> ends,
+        List<TrafficSample> traffic,
         boolean lacksVoqBytes) {
 
     /**
@@ -37,47 +37,5 @@ public record DeviceReport(
      * @param speedBps 0 where it is not known
      */
     public record Socket(
-            String name, boolean isPort, @Nullable Endpoint peer, long speedBps) {
-        public void write(Encoder out) {
-            out.text(name)
-                    .flag(isPort)
-                    .text(peer == null ? "" : peer.toString())
-                    .number(speedBps);
-        }
-
-        public static Socket read(Decoder in) {
-            return new Socket(in.text(), in.flag(), Endpoint.parse(in.text()), in.number());
-        }
-    }
-
-    byte[] toBytes() {
-        Encoder out = new Encoder().text(role == null ? "" : role.label()).text(collector);
-        out.number(firstArrivalNs).number(arrivalNs).number(periodNs).flag(restarted);
-        out.number(values).number(lateFrames).real(meanBps).list(layout, Socket::write);
-        return out.list(ends, (end, to) -> end.write(to, arrivalNs))
-                .flag(lacksVoqBytes)
-                .toBytes();
-    }
-
-    public static DeviceReport read(byte[] bytes) {
-        Decoder in = new Decoder(bytes);
-        Role role = Role.byLabel(in.text());
-        String collector = in.text();
-        long firstArrivalNs = in.number();
-        long arrivalNs = in.number();
-        // A report that an earlier release left in Kafka stops after its ends.
-        return new DeviceReport(
-                role,
-                collector,
-                firstArrivalNs,
-                arrivalNs,
-                in.number(),
-                in.flag(),
-                in.number(),
-                in.integer(),
-                in.real(),
-                in.list(Socket::read),
-                in.list(from -> EndStatus.read(from, arrivalNs)),
-                in.hasMore() && in.flag());
-    }
+            String name, boolean isPort, @Nullable Endpoint peer, long speedBps) {}
 }

@@ -1,9 +1,8 @@
 package io.fabrictwin.twin.links;
 
 import io.fabrictwin.schemas.wire.results.LinkWindow;
-import java.util.List;
 
-/** What a port, or one end of a link, says of itself. Ordinals are stored: append, never reorder. */
+/** What a port, or one end of a link, says of itself.  */
 public enum EndState {
     /** It has no status, and has not been seen to carry anything. */
     UNKNOWN(LinkWindow.State.UNKNOWN),
@@ -13,8 +12,6 @@ public enum EndState {
     STALLED(LinkWindow.State.DOWN),
     ISOLATED(LinkWindow.State.ISOLATED);
 
-    static final List<EndState> ALL = List.of(values());
-
     private final LinkWindow.State shown;
 
     EndState(LinkWindow.State shown) {
@@ -23,6 +20,10 @@ public enum EndState {
 
     public boolean isDown() {
         return this == DOWN || this == STALLED;
+    }
+
+    public boolean isOut() {
+        return isDown() || this == ISOLATED;
     }
 
     LinkWindow.State shown() {

@@ -1,11 +1,10 @@
 package io.fabrictwin.twin.links;
 
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.wire.results.LinkWindow;
 import io.fabrictwin.schemas.wire.results.Results;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
-import io.fabrictwin.twin.state.Note;
 import io.fabrictwin.twin.time.Window;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,90 +12,71 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** In the second stage: joins the two ends of each of one device's links, to find cells lost with no error counted. */
+/** Joins the two ends of each of one device's links, to find cells lost with no error counted. */
 public final class ReceiverLinks {
 
     private static final double LOSS_RISK = 8;
 
-    /** A device's report as the second stage passes it on, with the silent losses by link. */
-    public record Joined(DeviceReport report, Map<String, Decay> losses) {
-        public static Joined read(byte[] bytes) {
-            Decoder in = new Decoder(bytes);
-            Joined joined = new Joined(DeviceReport.read(in.bytes()), new HashMap<>());
-            while (in.hasMore()) {
-                String link = in.text();
-                joined.losses.put(link, Objects.requireNonNull(Decay.read(in)));
-            }
-            return joined;
-        }
-    }
+    /** A device's report, with the silent losses by link. */
+    public record Joined(DeviceReport report, Map<String, Degradation> losses) {}
 
     private final String device;
     private final boolean sprayed;
+    private final double allowedLoss;
     /** By peer. */
     private final Map<String, Bundle> bundles = new LinkedHashMap<>();
 
     private boolean isLeaf;
 
-    public ReceiverLinks(String device, Transport transport) {
+    public ReceiverLinks(String device, FabricSettings settings) {
+        allowedLoss = settings.of(Setting.SILENT_LOSS_SHARE);
         this.device = device;
-        this.sprayed = transport == Transport.SCHEDULED;
+        this.sprayed = settings.transport() == Transport.SCHEDULED;
     }
 
-    /**
-     * Takes a window's notes, and adds the device's links to its results.
-     *
-     * @param own the note of the device's own {@link DeviceLinks}, where it reported
-     * @return a {@link Joined} for the third stage, or no bytes where the device did not report
-     */
-    public byte[] join(Window window, @Nullable Note own, List<Note> fromPeers, Results.Builder results) {
+    /** Takes a window, and adds the device's links to its results. Returns null where the device did not report. */
+    public @Nullable Joined join(
+            Window window,
+            DeviceLinks.@Nullable Summary own,
+            Map<String, DeviceLinks.Sent> fromPeers,
+            Results.Builder results) {
         if (own == null) {
-            addSent(fromPeers, window);
-            return new byte[0];
+            addSent(fromPeers);
+            return null;
         }
-        Decoder in = new Decoder(own.body());
-        isLeaf = in.flag();
-        List<LinkWindow.Builder> links = new ArrayList<>();
+        isLeaf = own.isLeaf();
         Map<String, List<Bundle.Sample>> received = new LinkedHashMap<>();
-        for (int left = in.integer(); left > 0; left--) {
-            LinkWindow.Builder link = in.message(LinkWindow.parser()).toBuilder();
-            Bundle.Sample sample =
-                    new Bundle.Sample(link.getPeerLink(), Flow.read(in, window.endNs()), link.getSpeedBps());
-            links.add(link);
-            if (sprayed && !link.getPeerDevice().isEmpty()) {
+        for (int row = 0; sprayed && row < own.links().size(); row++) {
+            LinkWindow.Builder link = own.links().get(row);
+            if (!link.getPeerDevice().isEmpty()) {
                 received.computeIfAbsent(link.getPeerDevice(), peer -> new ArrayList<>(2))
-                        .add(sample);
+                        .add(new Bundle.Sample(link.getPeerLink(), own.flows().get(row), link.getSpeedBps()));
             }
         }
         bundles.keySet().retainAll(received.keySet());
         received.forEach((peer, samples) -> bundle(peer).align(samples));
-        addSent(fromPeers, window);
+        addSent(fromPeers);
         double usual = isLeaf ? usualReceived(received.values()) : Double.NaN;
         received.forEach((peer, samples) -> bundle(peer).addReceived(samples, usual));
         judgeBalances(window);
-        Encoder note = new Encoder().bytes(in.bytes());
-        links.forEach(link -> results.addLinks(withLoss(link.setDevice(device), note)));
-        return note.toBytes();
+        Map<String, Degradation> losses = new HashMap<>();
+        own.links().forEach(link -> results.addLinks(withLoss(link, losses)));
+        return new Joined(own.report(), losses);
     }
 
     private Bundle bundle(String peer) {
         return bundles.computeIfAbsent(peer, name -> new Bundle());
     }
 
-    private void addSent(List<Note> fromPeers, Window window) {
-        for (Note note : fromPeers) {
-            Bundle bundle = bundles.get(note.from());
+    private void addSent(Map<String, DeviceLinks.Sent> fromPeers) {
+        fromPeers.forEach((peer, sent) -> {
+            Bundle bundle = bundles.get(peer);
             if (bundle != null) {
-                Decoder in = new Decoder(note.body());
-                boolean fromLeaf = in.flag();
-                bundle.addSent(
-                        in.list(from -> new Bundle.Sample(from.text(), Flow.read(from, window.endNs()), 0)),
-                        isLeaf == fromLeaf ? device.compareTo(note.from()) > 0 : isLeaf);
+                bundle.addSent(sent.samples(), isLeaf == sent.fromLeaf() ? device.compareTo(peer) > 0 : isLeaf);
             }
-        }
+        });
     }
 
     private static double usualReceived(Collection<List<Bundle.Sample>> bundles) {
@@ -111,11 +91,11 @@ public final class ReceiverLinks {
 
     /** A leaf's cables all carry the same traffic, so each is judged against the most that any other's gap has moved. */
     private void judgeBalances(Window window) {
-        List<LossWatch> balanced = new ArrayList<>();
+        List<SilentLoss> balanced = new ArrayList<>();
         double most = 0;
         double next = 0;
         for (Bundle bundle : bundles.values()) {
-            for (LossWatch watch : bundle.watches()) {
+            for (SilentLoss watch : bundle.watches()) {
                 if (!Double.isNaN(watch.swing())) {
                     balanced.add(watch);
                     next = Math.max(next, Math.min(most, watch.swing()));
@@ -123,31 +103,22 @@ public final class ReceiverLinks {
                 }
             }
         }
-        for (LossWatch watch : balanced) {
+        for (SilentLoss watch : balanced) {
             watch.judgeBalance(isLeaf ? balanced.size() - 1 : 0, watch.swing() == most ? next : most, window.startNs());
         }
     }
 
-    private LinkWindow withLoss(LinkWindow.Builder link, Encoder note) {
+    private LinkWindow withLoss(LinkWindow.Builder link, Map<String, Degradation> losses) {
         Bundle bundle = bundles.get(link.getPeerDevice());
-        LossWatch watch = bundle == null ? null : bundle.watch(link.getPeerLink());
+        SilentLoss watch = bundle == null ? null : bundle.watch(link.getPeerLink());
         if (watch != null && link.getState() == LinkWindow.State.UP && !Double.isNaN(watch.ratio())) {
             link.setLossRatio(watch.ratio());
-            Decay loss = watch.decay();
-            if (loss != null) {
+            Degradation loss = watch.decay();
+            if (loss != null && watch.ratio() >= allowedLoss) {
                 link.setRisk(link.getRisk() + LOSS_RISK);
-                Decay.write(loss, note.text(link.getLink()));
+                losses.put(link.getLink(), loss);
             }
         }
         return link.build();
-    }
-
-    public void save(Encoder out) {
-        out.flag(isLeaf).map(bundles, Bundle::save);
-    }
-
-    public void restore(Decoder in) {
-        isLeaf = in.flag();
-        in.map(bundles, (peer, from) -> Bundle.read(from));
     }
 }

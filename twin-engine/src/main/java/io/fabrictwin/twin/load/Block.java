@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 final class Block {
     final int capacity;
     final Map<String, Leaf> leaves = new TreeMap<>();
+    /** For each element, its links to other elements. */
+    final Map<String, LinkTraffic> onward = new TreeMap<>();
+
     int windows;
 
     /** One leaf's ports, and its VOQs toward any leaf. */
     final class Leaf {
         final String name;
         final Trace seconds = new Trace(capacity);
-        final Trace linksInBps = new Trace(capacity);
-        final Trace linksOutBps = new Trace(capacity);
+        final LinkTraffic links = new LinkTraffic(capacity);
         final Map<String, Port> ports = new LinkedHashMap<>();
         final List<Voq> voqs = new ArrayList<>();
 
@@ -68,6 +70,10 @@ final class Block {
 
         double meanOutBps() {
             return outBps.mean(seconds);
+        }
+
+        double queuedBps() {
+            return voqs.stream().mapToDouble(Voq::meanBps).sum();
         }
     }
 
@@ -122,7 +128,15 @@ final class Block {
         }
         Leaf leaf = leaves.get(results.getDevice());
         if (leaf != null && results.getLinksCount() > 0) {
-            addLinks(leaf, results.getLinksList());
+            leaf.links.set(windows, results.getLinksList());
+        } else if (!leaves.isEmpty()) {
+            List<LinkWindow> links = results.getLinksList().stream()
+                    .filter(link -> !leaves.containsKey(link.getPeerDevice()))
+                    .toList();
+            if (!links.isEmpty()) {
+                onward.computeIfAbsent(results.getDevice(), element -> new LinkTraffic(capacity))
+                        .set(windows, links);
+            }
         }
     }
 
@@ -174,18 +188,5 @@ final class Block {
         port.voqs.add(voq);
         voq.from.voqs.add(voq);
         return voq;
-    }
-
-    private void addLinks(Leaf leaf, List<LinkWindow> links) {
-        double inBps = 0;
-        double outBps = 0;
-        for (LinkWindow link : links) {
-            if (link.getState() != LinkWindow.State.DOWN && link.getState() != LinkWindow.State.ISOLATED) {
-                inBps += link.hasInBps() ? link.getInBps() : Double.NaN;
-                outBps += link.hasOutBps() ? link.getOutBps() : Double.NaN;
-            }
-        }
-        leaf.linksInBps.set(windows, inBps);
-        leaf.linksOutBps.set(windows, outBps);
     }
 }

@@ -10,6 +10,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Finds the sets of ports that talk to each other. A VOQ names the port that it sends to, but not those that feed it.
@@ -54,26 +57,39 @@ final class JobFinder {
 
     /** The active ports of each job, in the order of their leaves' names. */
     static List<List<Port>> find(Block block) {
+        List<Port> active = block.leaves.values().stream()
+                .flatMap(leaf -> leaf.ports.values().stream())
+                .filter(port -> Math.max(port.queuedBps(), Math.max(port.meanInBps(), port.meanOutBps()))
+                        > IDLE_LOAD * port.speedBps)
+                .toList();
         JobFinder finder = new JobFinder();
-        block.leaves.values().forEach(finder::join);
-        finder.strongestSource.forEach(finder::union);
-        finder.joinByLoad();
-        Map<Port, List<Port>> jobs = new LinkedHashMap<>();
-        for (Leaf leaf : block.leaves.values()) {
-            for (Port port : leaf.ports.values()) {
-                double queuedBps = port.voqs.stream().mapToDouble(Voq::meanBps).sum();
-                if (Math.max(queuedBps, Math.max(port.meanInBps(), port.meanOutBps())) > IDLE_LOAD * port.speedBps) {
-                    jobs.computeIfAbsent(finder.root(port), root -> new ArrayList<>())
-                            .add(port);
-                }
-            }
+        if (block.voqCount() == 0) {
+            BalancedGroups.withoutVoqs(active).forEach(job -> job.forEach(port -> finder.union(job.get(0), port)));
+        } else {
+            Map<Port, Integer> balanced = BalancedGroups.withVoqs(active);
+            block.leaves.values().forEach(leaf -> finder.join(leaf, port -> balanced.getOrDefault(port, -1)));
+            finder.strongestSource.forEach(finder::union);
+            finder.joinByLoad();
         }
+        Map<Port, List<Port>> jobs = new LinkedHashMap<>();
+        active.forEach(port -> jobs.computeIfAbsent(finder.root(port), root -> new ArrayList<>())
+                .add(port));
         return List.copyOf(jobs.values());
     }
 
-    private void join(Leaf leaf) {
+    /** Ripples can match by chance, so they are compared only within each of the {@link BalancedGroups}. */
+    private void join(Leaf leaf, Function<Port, Integer> balancedGroup) {
+        boolean readTogether = !leaf.voqs.isEmpty() && readTogether(leaf);
+        Map<Integer, List<Voq>> voqs =
+                leaf.voqs.stream().collect(Collectors.groupingBy(voq -> balancedGroup.apply(voq.to)));
+        leaf.ports.values().stream()
+                .collect(Collectors.groupingBy(balancedGroup, TreeMap::new, Collectors.toList()))
+                .forEach((number, ports) -> join(leaf, ports, voqs.getOrDefault(number, List.of()), readTogether));
+    }
+
+    private void join(Leaf leaf, List<Port> ports, List<Voq> voqs, boolean readTogether) {
         List<Group> groups = new ArrayList<>();
-        for (Port port : leaf.ports.values()) {
+        for (Port port : ports) {
             boolean onlyReceives = port.voqs.isEmpty() && leaf.voqs.isEmpty() && port.meanOutBps() > port.meanInBps();
             Trace rate = onlyReceives ? port.outBps : port.inBps;
             Group own = new Group(port, rate.mean(port.seconds), rate.ripple(port.seconds));
@@ -88,14 +104,14 @@ final class JobFinder {
         }
         if (leaf.voqs.isEmpty()) {
             unjoined.addAll(groups);
-        } else if (!groups.isEmpty() && !readTogether(leaf)) {
-            joinByRate(leaf, groups);
+        } else if (!groups.isEmpty() && !readTogether) {
+            joinByRate(voqs, groups);
         } else if (!groups.isEmpty()) {
             List<Group> lonely = new ArrayList<>(groups);
-            leaf.voqs.forEach(voq -> join(voq, groups, lonely));
+            voqs.forEach(voq -> join(voq, groups, lonely));
             // Its bytes went somewhere, even if a deep queue has blurred their ripple.
             for (Group group : lonely) {
-                leaf.voqs.stream()
+                voqs.stream()
                         .max(Comparator.comparingDouble(voq -> likeness(group, voq, voq.bps.ripple(leaf.seconds))))
                         .ifPresent(voq -> union(group.first(), voq.to));
             }
@@ -113,8 +129,8 @@ final class JobFinder {
     }
 
     /** With no ripple to go by, a VOQ is fed by the ports that send as much as its own port does. */
-    private void joinByRate(Leaf leaf, List<Group> groups) {
-        List<Voq> active = leaf.voqs.stream()
+    private void joinByRate(List<Voq> voqs, List<Group> groups) {
+        List<Voq> active = voqs.stream()
                 .filter(voq -> voq.meanBps() > IDLE_LOAD * voq.to.speedBps)
                 .toList();
         List<Group> lonely = new ArrayList<>(groups);

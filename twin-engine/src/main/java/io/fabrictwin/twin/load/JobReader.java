@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Measures one job: its volumes, its duty and period, and the evidence on its bursts. */
@@ -15,13 +16,18 @@ final class JobReader {
     /** The evidence comes from at most this many ports, spread over the job. */
     private static final int MOST_WITNESSES = 32;
 
+    /** A port has one source where that leaf sends it this share of its bytes. */
+    private static final double NEARLY_ALL = 0.9;
+
     private final List<Port> ports;
     private final double baseNs;
+    private final double bytesPerCell;
     private final Map<String, Part> parts = new TreeMap<>();
 
     /** One leaf's part. A time is the share of the time that a port needs at line rate. */
     private static final class Part {
         final Leaf leaf;
+        final List<Port> ports = new ArrayList<>();
         double sendingTime;
         double receivingTime;
         double inBps;
@@ -43,7 +49,8 @@ final class JobReader {
         }
     }
 
-    JobReader(List<Port> ports, double baseNs) {
+    JobReader(List<Port> ports, double baseNs, double bytesPerCell) {
+        this.bytesPerCell = bytesPerCell;
         this.ports = ports;
         this.baseNs = baseNs;
     }
@@ -51,6 +58,7 @@ final class JobReader {
     Job read() {
         for (Port port : ports) {
             Part part = part(port.leaf);
+            part.ports.add(port);
             part.inBps += port.meanInBps();
             part.outBps += port.meanOutBps();
             part.sendingTime = Math.max(part.sendingTime, port.meanInBps() / port.speedBps);
@@ -64,7 +72,7 @@ final class JobReader {
                 .mapToDouble(part -> part.receivingTime)
                 .max()
                 .orElse(0);
-        double periodS = Rhythm.periodS(ports, Math.max(sending, receiving));
+        double periodS = JobPeriodEstimator.periodS(ports, Math.max(sending, receiving));
         boolean seesVoqs = ports.stream().anyMatch(port -> !port.voqs.isEmpty());
         for (Part part : parts.values()) {
             double own = seesVoqs ? part.sendingTime : Math.max(part.sendingTime, part.receivingTime);
@@ -84,14 +92,13 @@ final class JobReader {
                 ports.stream()
                         .map(port -> new Endpoint(port.leaf.name, port.name))
                         .toList(),
+                ports.stream().map(this::load).toList(),
                 duty,
                 periodS,
                 Math.max(1, heldDuty / duty),
                 paused,
                 volumes,
-                parts.values().stream()
-                        .map(part -> seesVoqs ? share(part) : shareByLinks(part))
-                        .toList(),
+                seesVoqs ? parts.values().stream().map(this::share).toList() : sharesByLinks(),
                 bursts(sending));
     }
 
@@ -105,6 +112,20 @@ final class JobReader {
             bps += voq.meanBps() * part(voq.from).evenUp;
         }
         return bps / port.speedBps;
+    }
+
+    private Job.PortLoad load(Port port) {
+        double queuedBps = port.queuedBps();
+        return new Job.PortLoad(
+                port.speedBps,
+                port.meanInBps() * part(port.leaf).evenUp,
+                receivingTime(port) * port.speedBps,
+                port.unpausedShare,
+                port.voqs.stream()
+                        .filter(voq -> voq.meanBps() > NEARLY_ALL * queuedBps)
+                        .map(voq -> voq.from.name)
+                        .findFirst()
+                        .orElse(""));
     }
 
     private List<Job.Volume> volumes() {
@@ -132,11 +153,8 @@ final class JobReader {
 
     /** A leaf's burst lasts at least as long as its own ports need, and as those at the far end do. */
     private Job.Share share(Part part) {
-        double receiving = ports.stream()
-                .filter(port -> port.leaf.equals(part.leaf))
-                .mapToDouble(this::receivingTime)
-                .max()
-                .orElse(0);
+        double receiving =
+                part.ports.stream().mapToDouble(this::receivingTime).max().orElse(0);
         double upTime = Math.max(part.sendingTime * part.evenUp, part.upTimes / part.upBps);
         double downTime = Math.max(receiving, part.downTimes / part.downBps);
         return new Job.Share(
@@ -146,7 +164,8 @@ final class JobReader {
                 part.upBps > 0 ? part.upBps / upTime : 0,
                 part.downBps > 0 ? part.downBps / downTime : 0,
                 part.outBps,
-                rush(part));
+                rush(part),
+                true);
     }
 
     private Job.Rush rush(Part part) {
@@ -154,42 +173,71 @@ final class JobReader {
         double allBps = 0;
         double earlyBps = 0;
         double lineBps = 0;
-        for (Port port : ports) {
-            if (port.leaf.equals(part.leaf)) {
-                allBps += port.speedBps * receivingTime(port);
-                earlyBps += port.speedBps * Math.min(1, receivingTime(port) / time);
-                lineBps += receivingTime(port) > 0 ? port.speedBps : 0;
-            }
+        for (Port port : part.ports) {
+            allBps += port.speedBps * receivingTime(port);
+            earlyBps += port.speedBps * Math.min(1, receivingTime(port) / time);
+            lineBps += receivingTime(port) > 0 ? port.speedBps : 0;
         }
         return time > 0 && allBps > 0
-                ? new Job.Rush(lineBps * part.downBps / allBps, time * earlyBps / lineBps)
+                ? new Job.Rush(
+                        lineBps * part.downBps / allBps,
+                        time * earlyBps / lineBps,
+                        part.ports.stream()
+                                .mapToDouble(this::receivingTime)
+                                .max()
+                                .orElse(0))
                 : Job.Rush.NONE;
     }
 
+    /** With no VOQ to name the far end, it is any of the job's ports, by their bytes. */
+    private List<Job.Share> sharesByLinks() {
+        double farSending = typicalTime(Port::meanInBps);
+        double farReceiving = ports.stream()
+                .filter(port -> port.meanOutBps() > 10 * port.meanInBps())
+                .mapToDouble(this::receivingTime)
+                .reduce(typicalTime(Port::meanOutBps), Math::min);
+        return parts.values().stream()
+                .map(part -> shareByLinks(part, farSending, farReceiving))
+                .toList();
+    }
+
+    /** The share of the time for which a byte's port is busy, as the mean over all bytes. */
+    private double typicalTime(ToDoubleFunction<Port> rate) {
+        double bps = ports.stream().mapToDouble(rate).sum();
+        return bps > 0
+                ? ports.stream()
+                                .mapToDouble(port -> Math.pow(rate.applyAsDouble(port), 2) / port.speedBps)
+                                .sum()
+                        / bps
+                : 0;
+    }
+
     /** Link counters tell how much of a leaf's traffic crosses the fabric, but not whose. Without them, all does. */
-    private static Job.Share shareByLinks(Part part) {
+    private Job.Share shareByLinks(Part part, double farSending, double farReceiving) {
         Leaf leaf = part.leaf;
         double inBps = leaf.ports.values().stream().mapToDouble(Port::meanInBps).sum();
         double outBps =
                 leaf.ports.values().stream().mapToDouble(Port::meanOutBps).sum();
-        double upBps = linkBps(leaf, leaf.linksOutBps, inBps);
-        double downBps = linkBps(leaf, leaf.linksInBps, outBps);
+        double linksOutBps = leaf.links.outBps(leaf.seconds, bytesPerCell);
+        double linksInBps = leaf.links.inBps(leaf.seconds, bytesPerCell);
+        double upBps = linksOutBps < inBps ? linksOutBps : inBps;
+        double downBps = linksInBps < outBps ? linksInBps : outBps;
+        part.upBps = inBps > 0 ? part.evenUp * part.inBps * upBps / inBps : 0;
+        part.downBps = outBps > 0 ? part.evenUp * part.outBps * downBps / outBps : 0;
+        part.downTimes = part.downBps * farSending;
         return new Job.Share(
                 leaf.name,
-                inBps > 0 ? part.evenUp * part.inBps * upBps / inBps : 0,
-                outBps > 0 ? part.evenUp * part.outBps * downBps / outBps : 0,
-                part.inBps > 0 ? Math.min(part.inBps, upBps) / part.sendingTime : 0,
-                part.outBps > 0 ? Math.min(part.outBps, downBps) / part.receivingTime : 0,
+                part.upBps,
+                part.downBps,
+                part.inBps > 0
+                        ? Math.min(part.inBps, upBps) / Math.max(part.sendingTime, farReceiving / part.evenUp)
+                        : 0,
+                part.outBps > 0
+                        ? Math.min(part.outBps, downBps) / Math.max(part.receivingTime, farSending / part.evenUp)
+                        : 0,
                 part.outBps,
-                Job.Rush.NONE);
-    }
-
-    private static double linkBps(Leaf leaf, Trace links, double portsBps) {
-        Trace counted = new Trace(links.size());
-        for (int window = 0; window < links.size(); window++) {
-            counted.set(window, links.at(window) >= 0 ? leaf.seconds.at(window) : Double.NaN);
-        }
-        return counted.sum() > 0 ? Math.min(portsBps, links.mean(counted)) : portsBps;
+                rush(part),
+                !Double.isNaN(linksOutBps));
     }
 
     private Job.Bursts bursts(double sendingTime) {
@@ -205,6 +253,6 @@ final class JobReader {
         long voqs = ports.stream().mapToLong(port -> port.voqs.size()).sum();
         double portsPerVoq =
                 (double) ports.stream().filter(port -> port.meanInBps() > 0).count() / Math.max(1, voqs);
-        return new Witnesses(witnesses, baseNs, sendingTime, portsPerVoq).bursts();
+        return new JobBurstEvidence(witnesses, baseNs, sendingTime, portsPerVoq).bursts();
     }
 }

@@ -10,7 +10,6 @@ import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.wire.results.PortWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.Twin;
-import io.fabrictwin.twin.latency.PathDelay;
 import io.fabrictwin.twin.topology.Topology;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +17,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Cuts the twin's results into blocks, wherever one is full or the fabric changes, and keeps their phases. */
@@ -42,6 +42,7 @@ final class LoadReader {
     private final List<Results> pending = new ArrayList<>();
     private final Map<String, Double> countedS = new HashMap<>();
 
+    private final Map<String, Double> demandsBps = new TreeMap<>();
     private Block block = new Block(BLOCK_WINDOWS);
     private Topology topology = Topology.EMPTY;
     private double blockS;
@@ -82,6 +83,7 @@ final class LoadReader {
                 endNs,
                 topology,
                 phases.all(),
+                demandsBps,
                 latency.toWindow().build(),
                 coverage.getAverage(),
                 doubts(coverage));
@@ -115,6 +117,10 @@ final class LoadReader {
         }
         endNs = results.getWindowEndNs();
         results.getLatenciesList().forEach(latency::add);
+        results.getDevicesList().stream()
+                .filter(leaf -> leaf.getDemandBps().getValue() > 0)
+                .forEach(leaf ->
+                        demandsBps.put(leaf.getDevice(), leaf.getDemandBps().getValue()));
         if (!settling) {
             blockS += results.getWindowNs() / 1e9;
             if (++block.windows == block.capacity) {
@@ -131,7 +137,7 @@ final class LoadReader {
                                 .count()
                         >= LEAST_SAMPLES);
         if (enough) {
-            phases.add(Phase.of(block, topology, blockS, PathDelay.baseNs(settings)));
+            phases.add(Phase.of(block, topology, blockS, settings));
         }
         int affordable = MOST_BLOCK_READINGS / Math.max(1, block.voqCount());
         block = new Block(Math.max(LEAST_BLOCK_WINDOWS, Math.min(BLOCK_WINDOWS, affordable)));
@@ -168,7 +174,7 @@ final class LoadReader {
             doubts.add("some fabric links do not report their speed");
         }
         if (settings.transport() != Transport.SCHEDULED) {
-            doubts.add("the transport is not scheduled, so flows can collide on a link while others have room");
+            doubts.add(RecordedLoad.NOT_SCHEDULED);
         }
         if (phases.blur() > MOST_BLUR) {
             doubts.add("the load changes too often for all of it to be replayed; ask about a shorter range");

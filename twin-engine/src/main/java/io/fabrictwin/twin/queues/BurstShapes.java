@@ -5,9 +5,7 @@ import io.fabrictwin.twin.bursts.BurstFit;
 import io.fabrictwin.twin.bursts.PortSample;
 import io.fabrictwin.twin.bursts.PortShape;
 import io.fabrictwin.twin.bursts.WaitBand;
-import io.fabrictwin.twin.latency.Side;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
+import io.fabrictwin.twin.latency.EstimateBound;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,7 +28,7 @@ final class BurstShapes {
     /** A kind is fitted again once its windows have grown by half, and at the latest after this many. */
     private static final int REFIT_EVERY = 12;
 
-    /** By {@link Side}. A VOQ that has paused its senders had more to come, whatever the pattern. */
+    /** By {@link EstimateBound}. A VOQ that has paused its senders had more to come, whatever the pattern. */
     private static final double[] LEAST_REFILLS = {1.5, 1, 4};
 
     /** Such senders are paused for all their VOQs at once, which no pattern plays. */
@@ -46,7 +44,7 @@ final class BurstShapes {
     private static final class Kind {
         BurstEvidence evidence = new BurstEvidence();
 
-        /** The evidence as it was at the last fit. It is saved instead of the fit, which follows from it. */
+        /** The evidence as it was at the last fit.  */
         BurstEvidence fitted = evidence;
 
         int windows;
@@ -57,6 +55,7 @@ final class BurstShapes {
         WaitBand shape;
 
         double[] refills = {};
+        double busyShare;
         final Map<Integer, WaitBand> bent = new HashMap<>();
 
         void absorb(BurstEvidence window) {
@@ -70,9 +69,10 @@ final class BurstShapes {
 
         void fit(Likeness likeness) {
             if (shape == null) {
-                BurstFit fit = new BurstFit(likeness.shape(), fitted, likeness.byChance(), Double.NaN);
+                BurstFit fit = new BurstFit(likeness.shape(), fitted, Double.NaN);
                 shape = likeness.shape().paused() ? fit.waits().atMost(WaitBand.MODEL_ERROR) : fit.waits();
                 refills = fit.refills();
+                busyShare = fit.busyShare();
                 Arrays.setAll(refills, side -> Math.max(refills[side], LEAST_REFILLS[side]));
                 bent.clear();
             }
@@ -82,21 +82,6 @@ final class BurstShapes {
             return bent.computeIfAbsent(
                     bend, absent -> Objects.requireNonNull(shape).raisedTo(1 - BEND_STEP * bend));
         }
-
-        void write(Encoder out) {
-            evidence.save(out.number(windows).number(fittedWindows).number(absentWindows));
-            fitted.save(out);
-        }
-
-        static Kind read(Decoder in) {
-            Kind kind = new Kind();
-            kind.windows = in.integer();
-            kind.fittedWindows = in.integer();
-            kind.absentWindows = in.integer();
-            kind.evidence = BurstEvidence.restore(in);
-            kind.fitted = BurstEvidence.restore(in);
-            return kind;
-        }
     }
 
     /**
@@ -104,26 +89,18 @@ final class BurstShapes {
      *
      * @param loadStep ports whose loads are within a factor of about three have the same
      * @param heat -1, 0 or 1, as the port is less, as or more busy than senders that fan out; 2 for dedicated senders
-     * @param byChance whether links are short only while several jobs burst together
      */
-    private record Likeness(PortShape shape, long loadStep, int heat, boolean byChance) {
+    private record Likeness(PortShape shape, long loadStep, int heat) {
         static Likeness of(EgressPort port, double busiestLoad) {
             double senderBusy = port.senderBusy();
             return new Likeness(
                     PortShape.nearest(port.competitors.size(), drainShare(port), port.pausesSenders),
                     Math.round(Math.log(port.load() / busiestLoad) / Math.log(3)),
-                    isDedicated(port) ? 2 : senderBusy < 1 / EVEN_LOADS ? 1 : senderBusy > EVEN_LOADS ? -1 : 0,
-                    port.competitors.size() == 1 && port.competitors.get(0).isShortByChance());
+                    isDedicated(port) ? 2 : senderBusy < 1 / EVEN_LOADS ? 1 : senderBusy > EVEN_LOADS ? -1 : 0);
         }
 
         String key() {
-            return List.of(
-                            shape.queues(),
-                            Math.round(1000 * shape.drainShare()),
-                            shape.paused(),
-                            loadStep,
-                            heat,
-                            byChance)
+            return List.of(shape.queues(), Math.round(1000 * shape.drainShare()), shape.paused(), loadStep, heat)
                     .toString();
         }
     }
@@ -137,7 +114,7 @@ final class BurstShapes {
                 .max()
                 .orElse(1);
         for (EgressPort port : ports) {
-            if (port.knowledge == EgressPort.Knowledge.QUEUED) {
+            if (port.evidence == EgressPort.QueueEvidence.QUEUED) {
                 alike.computeIfAbsent(Likeness.of(port, busiest), kind -> new ArrayList<>())
                         .add(port);
             } else {
@@ -150,6 +127,7 @@ final class BurstShapes {
             kind.fit(likeness);
             for (EgressPort port : members) {
                 port.shape = kind.shape(unevenness(port));
+                port.busyShare = kind.busyShare;
                 if (port.pausesSenders) {
                     port.refills = isDedicated(port) ? kind.refills : REFILLS_IF_FANNING_OUT;
                 }
@@ -164,7 +142,7 @@ final class BurstShapes {
         BurstEvidence window = new BurstEvidence();
         boolean news = false;
         for (EgressPort port : members) {
-            if (!known || port.meanOver(flow -> flow.freshBytes() > 0 ? 1 : 0) > 0.5) {
+            if (!known || port.meanOver(flow -> flow.hasNewPeak() ? 1 : 0) > 0.5) {
                 PortSample sample = sample(port, baseNs);
                 window.add(sample, port.memory.trace);
                 port.memory.trace = sample.trace();
@@ -187,16 +165,16 @@ final class BurstShapes {
     }
 
     /** The power of a half that the fair-share backlog falls to, half way up the VOQ of the mean byte. */
-    private static double power(EgressPort port, ToDoubleFunction<Flow> size) {
+    private static double power(EgressPort port, ToDoubleFunction<VoqState> size) {
         double sum = 0;
         double squares = 0;
-        for (Flow flow : port.competitors) {
+        for (VoqState flow : port.competitors) {
             sum += size.applyAsDouble(flow);
             squares += size.applyAsDouble(flow) * size.applyAsDouble(flow);
         }
         double whole = 0;
         double half = 0;
-        for (Flow flow : port.competitors) {
+        for (VoqState flow : port.competitors) {
             whole += Math.min(size.applyAsDouble(flow), squares / sum);
             half += Math.min(size.applyAsDouble(flow), squares / sum / 2);
         }
@@ -208,7 +186,7 @@ final class BurstShapes {
     }
 
     static double drainShare(EgressPort port) {
-        return Math.min(port.drainShare.value(), port.meanOver(flow -> flow.fabricShare[Side.VALUE.index()]));
+        return Math.min(port.drainShare.value(), port.meanOver(flow -> flow.fabricShare[EstimateBound.VALUE.index()]));
     }
 
     private static PortSample sample(EgressPort port, double baseNs) {
@@ -221,12 +199,12 @@ final class BurstShapes {
         double feeders = 0;
 
         for (int i = 0; i < count; i++) {
-            Flow flow = port.competitors.get(i);
+            VoqState flow = port.competitors.get(i);
             rates[i] = flow.bps / 8;
             peaks[i] = flow.peakBytes;
             depths[i] = flow.freshDepthBytes();
             senders = 31 * senders + flow.sender.name.hashCode();
-            seconds += flow.seconds > 0 ? flow.seconds : flow.sender.load.periodNs() / 1e9;
+            seconds += flow.peakSeconds();
             feeders += flow.voq.feed().ports();
         }
         return new PortSample(
@@ -240,13 +218,5 @@ final class BurstShapes {
                 port.senderBusy(),
                 feeders / count,
                 isDedicated(port));
-    }
-
-    void save(Encoder out) {
-        out.map(kinds, Kind::write);
-    }
-
-    void restore(Decoder in) {
-        in.map(kinds, (key, from) -> Kind.read(from));
     }
 }

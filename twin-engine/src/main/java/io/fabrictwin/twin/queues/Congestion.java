@@ -1,11 +1,15 @@
 package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.incidents.Finding;
-import io.fabrictwin.twin.latency.Side;
-import io.fabrictwin.twin.queues.EgressPort.Knowledge;
+import io.fabrictwin.twin.latency.EstimateBound;
+import io.fabrictwin.twin.latency.PathDelay;
+import io.fabrictwin.twin.queues.EgressPort.QueueEvidence;
+import io.fabrictwin.twin.senders.VoqIngressPorts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Says why the queues toward one leaf are deep. A collective that merely keeps its ports busy has no cause to name. */
 final class Congestion {
     /** A queue is deep once it takes this many idle paths to drain, or pauses its senders. */
-    private static final double DEEP_PATHS = 8;
+    private final double deepPaths;
 
     /** An incast has at least this many ports sending to one. */
     private static final double LEAST_FAN_IN = 1.8;
@@ -34,15 +38,16 @@ final class Congestion {
     private final boolean slow;
 
     /** Where VOQ counters are slow, an incident may open in any window, so every finding is put into words. */
-    Congestion(Inbound inbound, double baseNs, boolean slow) {
+    Congestion(Inbound inbound, FabricSettings settings, boolean slow) {
+        deepPaths = settings.of(Setting.DEEP_QUEUE_PATHS);
         this.slow = slow;
         this.inbound = inbound;
-        deepNs = DEEP_PATHS * baseNs;
+        deepNs = deepPaths * PathDelay.baseNs(settings);
     }
 
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
-        Map<String, List<Flow>> starved = new TreeMap<>();
+        Map<String, List<VoqState>> starved = new TreeMap<>();
         for (EgressPort port : inbound.ports) {
             IncidentKind kind = cause(port);
             if (kind == null) {
@@ -52,7 +57,7 @@ final class Congestion {
                         port.memory.found(kind) || slow ? describe(kind, port) : Finding.repeat(kind, subject(port)));
             }
             if (!port.reading.isDown() && (kind == null || kind == IncidentKind.INCAST)) {
-                for (Flow flow : port.flows) {
+                for (VoqState flow : port.flows) {
                     if (flow.shortage != null && isStarved(port, flow)) {
                         starved.computeIfAbsent(flow.shortage.leaf(), leaf -> new ArrayList<>())
                                 .add(flow);
@@ -71,7 +76,7 @@ final class Congestion {
         if (port.isPausedByHost() && (isDeep(port) || mayBeDeep(port))) {
             return IncidentKind.SLOW_RECEIVER;
         }
-        for (Flow flow : port.flows) {
+        for (VoqState flow : port.flows) {
             if (isStalled(flow)) {
                 return port.isPausedByHost() ? IncidentKind.SLOW_RECEIVER : IncidentKind.CREDIT_STALL;
             }
@@ -95,7 +100,7 @@ final class Congestion {
     }
 
     /** A VOQ toward a leaf that is gone or cut off is stuck for a reason that has an incident of its own. */
-    private boolean isStalled(Flow flow) {
+    private boolean isStalled(VoqState flow) {
         boolean reachable = flow.sender.local
                 || (flow.sender.pairBps != 0
                         && inbound.links.capacityBps() != 0
@@ -104,16 +109,16 @@ final class Congestion {
     }
 
     private boolean isDeep(EgressPort port) {
-        return port.knowledge == Knowledge.QUEUED && (port.longestDrainNs() > deepNs || port.pausesSenders);
+        return port.evidence == QueueEvidence.QUEUED && (port.longestDrainNs() > deepNs || port.pausesSenders);
     }
 
     /** With no depth to look at, pause frames that could stop a port for a good part of its busy time must do. */
     private static boolean mayBeDeep(EgressPort port) {
-        return port.knowledge == Knowledge.LIMITS && port.leastDrainBps < 0.8 * port.speedBps;
+        return port.evidence == QueueEvidence.BOUNDS_ONLY && port.leastDrainBps < 0.8 * port.speedBps;
     }
 
     private boolean isIncast(EgressPort port) {
-        boolean deep = port.knowledge == Knowledge.LIMITS
+        boolean deep = port.evidence == QueueEvidence.BOUNDS_ONLY
                 ? port.meanOver(flow -> flow.voq.feed().paused() > 0 ? 1 : 0) > 0.5
                 : isDeep(port);
         return deep && fanIn(port) >= LEAST_FAN_IN;
@@ -121,7 +126,7 @@ final class Congestion {
 
     /** How many ports send to it at once. Each leaf that sends only during the burst has at least one. */
     private static double fanIn(EgressPort port) {
-        if (port.knowledge == Knowledge.LIMITS) {
+        if (port.evidence == QueueEvidence.BOUNDS_ONLY) {
             double busy = port.meanOver(Congestion::highestSenderLoad) / port.load();
             return busy > 0 ? 1 / busy : 1;
         }
@@ -136,35 +141,32 @@ final class Congestion {
     }
 
     /** With no depth to bear it out, a VOQ whose ports are not known may be one port's, however fast it is. */
-    private static double highestSenderLoad(Flow flow) {
-        Feed feed = flow.voq.feed();
+    private static double highestSenderLoad(VoqState flow) {
+        VoqIngressPorts feed = flow.voq.feed();
         return feed.dedicated() ? feed.load() : Math.max(feed.load(), flow.bps / feed.portSpeedBps());
     }
 
-    private boolean isStarved(EgressPort port, Flow flow) {
-        if (flow.bps <= 0 || flow.fabricShare[Side.VALUE.index()] > 0.98) {
+    private boolean isStarved(EgressPort port, VoqState flow) {
+        if (flow.bps <= 0 || flow.fabricShare[EstimateBound.VALUE.index()] > 0.98) {
             return false;
         }
-        if (port.knowledge == Knowledge.LIMITS) {
-            return flow.voq.feed().paused() > 0 && flow.fabricShare[Side.LOW.index()] < 1;
+        if (port.evidence == QueueEvidence.BOUNDS_ONLY) {
+            return flow.voq.feed().paused() > 0 && flow.fabricShare[EstimateBound.LOW.index()] < 1;
         }
-        double drainNs = flow.drainNs[Side.VALUE.index()];
+        double drainNs = flow.drainNs[EstimateBound.VALUE.index()];
         return (drainNs > deepNs || port.pausesSenders)
-                && drainNs + deepNs / DEEP_PATHS > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;
+                && drainNs + deepNs / deepPaths > 1.01 * flow.portBacklogBytes * 8e9 / port.speedBps;
     }
 
     private Finding slowReceiver(EgressPort port) {
         List<String> evidence = new ArrayList<>();
-        evidence.add(String.format(Locale.ROOT, "the host sends %.0f pause frames a second", port.reading.pfcInPerS()));
+        evidence.add("the host sends " + Math.round(port.reading.pfcInPerS()) + " pause frames a second");
         if (port.flows.isEmpty() && port.isShutByHost()) {
             return pauseStorm(port, evidence);
         }
-        if (port.knowledge == Knowledge.QUEUED) {
-            evidence.add(String.format(
-                    Locale.ROOT,
-                    "the port drains at %.0f%% to %.0f%% of its speed (inferred)",
-                    100 * port.drainShare.low(),
-                    100 * port.drainShare.high()));
+        if (port.evidence == QueueEvidence.QUEUED) {
+            evidence.add("the port drains at " + Math.round(100 * port.drainShare.low()) + "% to "
+                    + Math.round(100 * port.drainShare.high()) + "% of its speed (inferred)");
         }
         return atPort(
                 IncidentKind.SLOW_RECEIVER, port, port.flows, "its host pauses it, so it grants few credits", evidence);
@@ -184,7 +186,7 @@ final class Congestion {
     }
 
     private Finding creditStall(EgressPort port) {
-        List<Flow> stalled = port.flows.stream().filter(this::isStalled).toList();
+        List<VoqState> stalled = port.flows.stream().filter(this::isStalled).toList();
         double deletes = stalled.stream()
                 .mapToDouble(flow -> flow.voq.watchdogDeletes())
                 .filter(n -> n > 0)
@@ -192,7 +194,10 @@ final class Congestion {
         List<String> evidence = new ArrayList<>();
         evidence.add(stalled.size() + " of " + port.flows.size() + " VOQs toward it get no credits");
         if (deletes > 0) {
-            evidence.add(String.format(Locale.ROOT, "the credit watchdog deleted a VOQ %.0f times", deletes));
+            evidence.add(String.format(
+                    Locale.ROOT,
+                    "the credit watchdog counted %.0f deletes, of VOQs or on some boxes of packets",
+                    deletes));
         }
         evidence.add(
                 Double.isNaN(port.reading.pfcInPerS())
@@ -206,11 +211,13 @@ final class Congestion {
         List<String> evidence = new ArrayList<>();
         evidence.add((port.flows.size() == 1 ? "1 VOQ sends" : port.flows.size() + " VOQs send") + " it "
                 + gigabits(port.bps) + " on average");
-        String summary = String.format(Locale.ROOT, "about %.0f ports send to it at once", fanIn(port));
+        String summary = String.format(
+                Locale.ROOT, "about %.0f ports send to it at once", Math.max(port.flows.size(), fanIn(port)));
         return atPort(IncidentKind.INCAST, port, port.flows, summary, evidence);
     }
 
-    private Finding atPort(IncidentKind kind, EgressPort port, List<Flow> flows, String why, List<String> evidence) {
+    private Finding atPort(
+            IncidentKind kind, EgressPort port, List<VoqState> flows, String why, List<String> evidence) {
         String subject = subject(port);
         addDepth(flows, evidence);
         Impact impact = impact(flows)
@@ -218,11 +225,14 @@ final class Congestion {
                 .addPorts(subject)
                 .setPortCount(1)
                 .build();
-        return new Finding(kind, subject, "", "queues toward " + subject + " are deep: " + why, evidence, impact);
+        String seen = port.evidence == QueueEvidence.QUEUED
+                ? "queues toward " + subject + " are deep: "
+                : "traffic toward " + subject + " is held back: ";
+        return new Finding(kind, subject, "", seen + why, evidence, impact);
     }
 
-    private Finding shortage(List<Flow> flows) {
-        Flow.Shortage shortage = Objects.requireNonNull(flows.get(0).shortage);
+    private Finding shortage(List<VoqState> flows) {
+        VoqState.Shortage shortage = Objects.requireNonNull(flows.get(0).shortage);
         List<String> evidence = new ArrayList<>();
         evidence.add("bursts ask for " + gigabits(shortage.demandBps()) + " (inferred), and its links carry "
                 + gigabits(shortage.capacityBps()));
@@ -244,7 +254,7 @@ final class Congestion {
         return new Finding(IncidentKind.FABRIC_SHORTAGE, shortage.leaf(), "", summary, evidence, impact);
     }
 
-    private static void addDepth(List<Flow> flows, List<String> evidence) {
+    private static void addDepth(List<VoqState> flows, List<String> evidence) {
         flows.stream()
                 .filter(flow -> flow.voq.peakBytes() > 0)
                 .max(Comparator.comparingDouble(flow -> flow.voq.peakBytes()))
@@ -253,11 +263,11 @@ final class Congestion {
     }
 
     /** The victims are the ports whose packets wait, then the senders' ports that are paused with all they carry. */
-    private Impact.Builder impact(List<Flow> flows) {
+    private Impact.Builder impact(List<VoqState> flows) {
         Map<String, Double> sent = new TreeMap<>();
         Set<String> victims = new LinkedHashSet<>();
         flows.forEach(flow -> victims.add(egress(flow)));
-        for (Flow flow : flows) {
+        for (VoqState flow : flows) {
             sent.merge(flow.sender.name, flow.bps + (flow.peakBytes > 0 ? flow.peakBytes : 0), Double::sum);
             flow.sender
                     .load
@@ -282,7 +292,7 @@ final class Congestion {
         return String.format(Locale.ROOT, "%,.2f MB", bytes / 1e6);
     }
 
-    private String egress(Flow flow) {
+    private String egress(VoqState flow) {
         return new Endpoint(inbound.device, flow.voq.port()).toString();
     }
 }

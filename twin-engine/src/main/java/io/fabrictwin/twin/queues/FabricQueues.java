@@ -4,6 +4,7 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.results.LatencyBuckets;
 import io.fabrictwin.schemas.results.LatencyMix;
+import io.fabrictwin.schemas.results.Tier;
 import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Impact;
@@ -13,12 +14,9 @@ import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.incidents.Finding;
 import io.fabrictwin.twin.latency.PathDelay;
 import io.fabrictwin.twin.latency.WaitLimit;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
-import io.fabrictwin.twin.state.Note;
+import io.fabrictwin.twin.senders.Demand;
 import io.fabrictwin.twin.time.Window;
 import io.fabrictwin.twin.topology.Topology;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,64 +26,47 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** In the third stage: the whole fabric's latency, and each leaf's demand. */
+/** The whole fabric's latency, and each leaf's demand. */
 public final class FabricQueues {
-    /** A job computes between its bursts, so a leaf's highest demand stands for this many windows. */
-    private static final int HELD_WINDOWS = 30;
-
     private final FabricSettings settings;
-    private final Map<String, Held> demands = new TreeMap<>();
-
-    private record Held(Demand demand, long sinceNs) {}
+    private final Map<String, Demand> demands = new TreeMap<>();
 
     public FabricQueues(FabricSettings settings) {
         this.settings = settings;
     }
 
-    /** Called for every window, with the receivers' notes in the order of their names. */
+    /** Called for every window, with the leaves in the order of their names. */
     public void mix(
-            Window window, List<Note> notes, Topology topology, Results.Builder results, Consumer<Finding> findings) {
-        List<LeafSummary> summaries = new ArrayList<>();
+            Window window,
+            Map<String, LeafSummary> leaves,
+            Topology topology,
+            Results.Builder results,
+            Consumer<Finding> findings) {
+
         Map<String, LeafSummary.Traffic> traffic = new TreeMap<>();
         Map<String, Double> ungrantedBps = new HashMap<>();
         Map<String, Finding> causes = new LinkedHashMap<>();
-        for (Note note : notes) {
-            LeafSummary summary = LeafSummary.from(note.body());
-            summaries.add(summary);
+        for (Map.Entry<String, LeafSummary> entry : leaves.entrySet()) {
+            LeafSummary summary = entry.getValue();
             if (summary.traffic() != null) {
-                traffic.put(note.from(), summary.traffic());
+                traffic.put(entry.getKey(), summary.traffic());
             }
             summary.ungrantedBps().forEach((sender, bps) -> ungrantedBps.merge(sender, bps, Double::sum));
             summary.spannedFindings()
                     .forEach(cause -> causes.merge(cause.kind() + " " + cause.subject(), cause, FabricQueues::join));
         }
         causes.values().forEach(findings);
-        demands.values().removeIf(held -> window.endNs() - held.sinceNs() > 2 * HELD_WINDOWS * window.lengthNs());
-        traffic.forEach((leaf, own) ->
-                hold(leaf, own.up().less(ungrantedBps.getOrDefault(leaf, 0.0)).max(own.down()), window));
-        results.addAllVoqs(TrafficGuess.of(traffic));
-        addLatency(summaries, topology, results);
+        demands.clear();
+        traffic.forEach((leaf, own) -> demands.put(
+                leaf, own.up().less(ungrantedBps.getOrDefault(leaf, 0.0)).max(own.down())));
+        results.addAllVoqs(InferredTraffic.of(traffic));
+        addLatency(List.copyOf(leaves.values()), topology, results);
     }
 
-    /** What a leaf asks of its fabric links during bursts, in the busier direction; null where that is not known. */
+    /** What a leaf asks of its fabric links during bursts, in the busier direction; null where the window does not say. */
     public @Nullable Estimate burstDemandBps(String leaf) {
-        Held held = demands.get(leaf);
-        if (held == null) {
-            return null;
-        }
-        Demand demand = held.demand();
-        return Estimates.of(demand.bps(), demand.lowBps(), demand.highBps(), Basis.INFERRED);
-    }
-
-    /** A demand with no lower bound rests on port speeds alone, and gives way to any that rests on counters. */
-    private void hold(String leaf, Demand demand, Window window) {
-        Held held = demands.get(leaf);
-        if (held == null
-                || held.demand().lowBps() == 0
-                || (demand.lowBps() > 0 && demand.bps() >= 0.98 * held.demand().bps())
-                || window.endNs() - held.sinceNs() > HELD_WINDOWS * window.lengthNs()) {
-            demands.put(leaf, new Held(demand, window.endNs()));
-        }
+        Demand demand = demands.get(leaf);
+        return demand == null ? null : Estimates.of(demand.bps(), demand.lowBps(), demand.highBps(), Basis.INFERRED);
     }
 
     /** Several receivers can see the same sender short of links. */
@@ -116,6 +97,7 @@ public final class FabricQueues {
         LatencyWindow poorest = null;
         double packets = 0;
         double pausedPackets = 0;
+        double oldestS = -1;
         for (LeafSummary summary : summaries) {
             LatencyWindow leaf = summary.latency();
             if (leaf != null) {
@@ -124,17 +106,22 @@ public final class FabricQueues {
                         onlyBand
                                 ? leaf.toBuilder()
                                         .setHigh(capped(leaf.getHigh(), ceiling))
+                                        .setUncovered(capped(leaf.getUncovered(), ceiling))
                                         .build()
                                 : leaf);
                 poorest = poorest == null || rank(leaf) < rank(poorest) ? leaf : poorest;
                 double own = LatencyMix.packets(leaf.getLow());
                 packets += own;
+                oldestS = leaf.hasWatermarkAgeS() ? Math.max(oldestS, leaf.getWatermarkAgeS()) : oldestS;
                 pausedPackets += own * (leaf.hasPausedShare() ? leaf.getPausedShare() : Double.NaN);
             }
         }
         if (poorest != null) {
             LatencyWindow.Builder fabric =
                     mix.toWindow().setTier(poorest.getTier()).setNarrowWith(narrowWith(poorest));
+            if (oldestS >= 0) {
+                fabric.setWatermarkAgeS(oldestS);
+            }
             results.addLatencies(Double.isNaN(pausedPackets) ? fabric : fabric.setPausedShare(pausedPackets / packets));
         }
     }
@@ -146,8 +133,15 @@ public final class FabricQueues {
                 .sum();
         double leastDrainBps =
                 summaries.stream().mapToDouble(LeafSummary::leastDrainBps).min().orElse(0);
+        double thresholdBytes = summaries.stream()
+                .filter(summary -> summary.latency() != null)
+                .mapToDouble(LeafSummary::thresholdBytes)
+                .max()
+                .orElse(Double.NaN);
         double waitNs = WaitLimit.drainNs(
-                WaitLimit.heldBytes(settings, ports > 1 ? ports - 1 : Double.POSITIVE_INFINITY), leastDrainBps);
+                settings,
+                WaitLimit.heldBytes(thresholdBytes, ports > 1 ? ports - 1 : Double.POSITIVE_INFINITY),
+                leastDrainBps);
         return LatencyBuckets.of(waitNs + PathDelay.baseNs(settings));
     }
 
@@ -167,16 +161,5 @@ public final class FabricQueues {
     private String narrowWith(LatencyWindow poorest) {
         boolean assumed = poorest.getNarrowWith().isEmpty() && settings.baseLatencyNs() == null;
         return assumed ? "hardware.base-latency-ns in the config" : poorest.getNarrowWith();
-    }
-
-    public void save(Encoder out) {
-        out.map(demands, (held, to) -> {
-            held.demand().write(to);
-            to.number(held.sinceNs());
-        });
-    }
-
-    public void restore(Decoder in) {
-        in.map(demands, (leaf, from) -> new Held(Demand.read(from), from.number()));
     }
 }

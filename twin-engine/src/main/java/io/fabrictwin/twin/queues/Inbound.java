@@ -1,5 +1,13 @@
 package io.fabrictwin.twin.queues;
 
+import io.fabrictwin.twin.latency.MeasuredLatency;
+import io.fabrictwin.twin.senders.Demand;
+import io.fabrictwin.twin.senders.LeafLinks;
+import io.fabrictwin.twin.senders.PortReading;
+import io.fabrictwin.twin.senders.SenderLoad;
+import io.fabrictwin.twin.senders.SenderReport;
+import io.fabrictwin.twin.senders.Signals;
+import io.fabrictwin.twin.senders.VoqReading;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,11 +23,20 @@ final class Inbound {
     /** Null where the leaf is silent or not monitored. */
     final @Nullable SenderLoad own;
 
-    final Uplinks links;
+    final LeafLinks links;
     final List<Sender> senders = new ArrayList<>();
     final List<EgressPort> ports;
     final Demand demand;
-    final Tier tier;
+
+    /** Of the sender that reports least. */
+    final Signals signals;
+
+    /** The most that an ingress port holds before it pauses; NaN where that is not known of every sender. */
+    final double thresholdBytes;
+
+    final long windowEndNs;
+
+    final Map<String, MeasuredLatency> measured;
 
     /** Whether its own ports' readings are news in this window. */
     final boolean fresh;
@@ -31,13 +48,13 @@ final class Inbound {
     Inbound(
             String device,
             long windowEndNs,
-            Map<String, TrafficNote> notes,
-            Map<String, TrafficNote> earlier,
+            Map<String, SenderReport> notes,
+            Map<String, SenderReport> earlier,
             Function<String, PortMemory> memories) {
         this.device = device;
-        TrafficNote ownNote = notes.get(device);
+        SenderReport ownNote = notes.get(device);
         own = ownNote == null ? null : ownNote.load();
-        links = own == null ? Uplinks.UNKNOWN : own.uplinks();
+        links = own == null ? LeafLinks.UNKNOWN : own.uplinks();
         fresh = ownNote != null && ownNote.windowEndNs() == windowEndNs;
         Map<String, EgressPort> byName = new LinkedHashMap<>();
         for (PortReading port : ownNote == null ? List.<PortReading>of() : ownNote.ports()) {
@@ -49,7 +66,7 @@ final class Inbound {
             senders.add(sender);
             double[] depths = earlierDepths(note.voqs(), earlier.get(name));
             for (VoqReading voq : note.voqs()) {
-                Flow flow = new Flow(sender, voq, depths[sender.flows.size()]);
+                VoqState flow = new VoqState(sender, voq, depths[sender.flows.size()]);
                 sender.flows.add(flow);
                 byName.computeIfAbsent(
                                 voq.port(), port -> new EgressPort(PortReading.unseen(port), memories.apply(port)))
@@ -59,21 +76,27 @@ final class Inbound {
         });
         ports = List.copyOf(byName.values());
         ports.forEach(Inbound::total);
-        tier = leastTier();
+        signals = leastSignals();
+        this.windowEndNs = windowEndNs;
+        measured = ownNote == null ? Map.of() : ownNote.measured();
+        thresholdBytes = senders.stream()
+                .mapToDouble(sender -> sender.load.thresholdBytes())
+                .max()
+                .orElse(Double.NaN);
         demand = Demand.of(ports.stream().map(port -> port.reading).toList(), PortReading::outBps, remoteShare());
     }
 
     /** The least that its senders report. A leaf that only receives has no VOQ to report, so its own tier comes last. */
-    private Tier leastTier() {
+    private Signals leastSignals() {
         return senders.stream()
                 .filter(sender -> !sender.flows.isEmpty())
-                .map(sender -> sender.load.tier())
-                .min(Comparator.naturalOrder())
-                .orElseGet(() -> senders.get(0).load.tier());
+                .map(sender -> sender.load.signals())
+                .min(Comparator.comparing(Signals::tier))
+                .orElseGet(() -> senders.get(0).load.signals());
     }
 
     /** VOQs keep their order from note to note, so each is looked for from where the last was found. */
-    private static double[] earlierDepths(List<VoqReading> voqs, @Nullable TrafficNote earlier) {
+    private static double[] earlierDepths(List<VoqReading> voqs, @Nullable SenderReport earlier) {
         double[] depths = new double[voqs.size()];
         List<VoqReading> before = earlier == null ? List.of() : earlier.voqs();
         int from = 0;
@@ -94,14 +117,14 @@ final class Inbound {
 
     private static void total(EgressPort port) {
         int uncounted = 0;
-        for (Flow flow : port.flows) {
+        for (VoqState flow : port.flows) {
             port.bps += flow.bps;
             port.speedBps = port.speedBps > 0 ? port.speedBps : flow.voq.feed().portSpeedBps();
             uncounted += Double.isNaN(flow.voq.bps()) ? 1 : 0;
         }
         double restBps = port.reading.outBps() - port.bps;
         if (uncounted > 0 && restBps > 0) {
-            for (Flow flow : port.flows) {
+            for (VoqState flow : port.flows) {
                 if (Double.isNaN(flow.voq.bps())) {
                     flow.bps = restBps / uncounted;
                     flow.seconds = port.reading.seconds();

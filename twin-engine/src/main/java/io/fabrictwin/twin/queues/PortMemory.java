@@ -2,8 +2,6 @@ package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.bursts.PortSample;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /** What is kept of one egress port from window to window. */
@@ -21,6 +19,9 @@ final class PortMemory {
 
     /** For how many windows its VOQs have not accounted for what it sent. */
     int unexplained;
+
+    /** Whether its waits have ever rested on a watermark. */
+    boolean hadWatermark;
 
     /** The kind of its last finding, and in how many windows in a row that was found. */
     private int foundKind;
@@ -69,28 +70,5 @@ final class PortMemory {
         heldSamples = 0;
         heldBusy = 0;
         heldLoad = 0;
-    }
-
-    void write(Encoder out) {
-        out.number(foundKind).number(foundTimes);
-        out.number(unexplained).real(deepestBytes).real(samplesInBursts);
-        out.real(heldSamples).real(heldBusy).real(heldLoad).flag(trace != null);
-        if (trace != null) {
-            out.number(trace.senders()).reals(trace.rates()).reals(trace.peaks());
-        }
-    }
-
-    static PortMemory read(Decoder in) {
-        PortMemory memory = new PortMemory();
-        memory.foundKind = in.integer();
-        memory.foundTimes = in.integer();
-        memory.unexplained = in.integer();
-        memory.deepestBytes = in.real();
-        memory.samplesInBursts = in.real();
-        memory.heldSamples = in.real();
-        memory.heldBusy = in.real();
-        memory.heldLoad = in.real();
-        memory.trace = in.flag() ? new PortSample.Trace(in.integer(), in.reals(), in.reals()) : null;
-        return memory;
     }
 }

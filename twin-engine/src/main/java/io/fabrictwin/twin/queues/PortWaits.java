@@ -2,8 +2,9 @@ package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.bursts.WaitCurve;
-import io.fabrictwin.twin.latency.Side;
-import io.fabrictwin.twin.queues.EgressPort.Knowledge;
+import io.fabrictwin.twin.latency.EstimateBound;
+import io.fabrictwin.twin.queues.EgressPort.QueueEvidence;
+import org.jspecify.annotations.Nullable;
 
 /** The waits of one port's VOQs on each side of the band, as a shape times a scale for each VOQ. */
 final class PortWaits {
@@ -15,83 +16,162 @@ final class PortWaits {
     /** VOQs whose scales are this close are read as one. */
     private static final double ALIKE = 1.1;
 
-    private static final int BISECTIONS = 7;
+    private static final int MOST_STEPS = 8;
+    private static final double CLOSE = 0.01;
+
+    /** One packet may wait this many times as long as the last of a typical burst. */
+    private static final double FAR_BELOW_LONGEST = 2;
+
+    private static final WaitBand UNDER_THE_LONGEST = new WaitBand(
+            WaitCurve.of(level -> 0.8 * level), WaitCurve.of(level -> 0.3 * Math.pow(level, 4)), ALL_AT_THE_TOP);
 
     private final EgressPort port;
+    private final @Nullable IngressWaits byIngress;
+    private final double longestNs;
 
-    PortWaits(EgressPort port) {
+    /** {@code longestNs} is the longest wait that the device timed; infinite where it times none. */
+    PortWaits(EgressPort port, double longestNs) {
         this.port = port;
+        this.longestNs = longestNs;
+        byIngress = port.byIngress;
     }
 
     boolean hasValue() {
-        return port.knowledge == Knowledge.QUEUED || port.knowledge == Knowledge.CALM;
+        return byIngress != null
+                || port.evidence == QueueEvidence.QUEUED
+                || port.evidence == QueueEvidence.NO_QUEUE
+                || isScaledByLongest();
     }
 
     /** Whether the high side is only what physics allows. */
     boolean isOnlyLimited() {
-        return port.knowledge == Knowledge.LIMITS || (port.knowledge == Knowledge.QUEUED && !port.hasWatermarks);
+        return byIngress == null
+                && !isScaledByLongest()
+                && (port.evidence == QueueEvidence.BOUNDS_ONLY
+                        || (port.evidence == QueueEvidence.QUEUED && !port.hasWatermarks));
     }
 
-    WaitCurve shape(Side side) {
-        WaitBand band = port.shape;
-        return band == null || (side == Side.HIGH && isOnlyLimited()) ? ALL_AT_THE_TOP : side.of(band);
+    /** Whether each of its VOQs has a scale of its own. */
+    boolean isByFlow() {
+        return byIngress != null ? byIngress.flowFactors().length > 0 : port.evidence != QueueEvidence.BOUNDS_ONLY;
     }
 
-    double scaleNs(Flow flow, Side side) {
-        if (!isOnlyLimited()) {
-            return flow.drainNs[side.index()];
+    /** Where nothing else gives the size of the queue, the longest wait that the device timed is its drain time. */
+    private boolean isScaledByLongest() {
+        return byIngress == null && port.evidence == QueueEvidence.BOUNDS_ONLY && longestNs < Double.POSITIVE_INFINITY;
+    }
+
+    WaitCurve shape(EstimateBound side) {
+        WaitBand band = byIngress != null ? byIngress.shape() : isScaledByLongest() ? UNDER_THE_LONGEST : port.shape;
+        return band == null || (side == EstimateBound.HIGH && isOnlyLimited()) ? ALL_AT_THE_TOP : side.of(band);
+    }
+
+    /** Of the port's VOQ with this index. */
+    double scaleNs(int flow, EstimateBound side) {
+        if (!isByFlow()) {
+            return scaleNs(side);
         }
-        return switch (side) {
-            case VALUE -> flow.drainNs[side.index()];
-            case LOW -> LOW_WITHOUT_WATERMARKS * flow.drainNs[side.index()];
-            case HIGH -> Math.max(port.limitNs, flow.drainNs[Side.VALUE.index()]);
-        };
+        double[] drainNs = port.flows.get(flow).drainNs;
+        if (byIngress != null) {
+            return measured(byIngress.flowFactors()[flow] * byIngress.drainNs()[side.index()], side);
+        }
+        return measured(
+                !isOnlyLimited()
+                        ? drainNs[side.index()]
+                        : switch (side) {
+                            case VALUE -> drainNs[side.index()];
+                            case LOW -> LOW_WITHOUT_WATERMARKS * drainNs[side.index()];
+                            case HIGH -> Math.max(port.limitNs, drainNs[EstimateBound.VALUE.index()]);
+                        },
+                side);
     }
 
     /** The mean of the scales over the port's bytes. */
-    double scaleNs(Side side) {
-        if (port.knowledge == Knowledge.LIMITS) {
-            return side == Side.HIGH ? port.limitNs : 0;
+    double scaleNs(EstimateBound side) {
+        if (isByFlow()) {
+            double sum = 0;
+            for (int flow = 0; flow < port.flows.size(); flow++) {
+                sum += port.flows.get(flow).bps * scaleNs(flow, side);
+            }
+            return port.bps > 0 ? sum / port.bps : 0;
         }
-        return port.meanOver(flow -> scaleNs(flow, side));
+        if (byIngress != null) {
+            return measured(byIngress.drainNs()[side.index()], side);
+        }
+        return isScaledByLongest() ? longestNs : side == EstimateBound.HIGH ? port.limitNs : 0;
+    }
+
+    /** No packet waited longer than the longest wait that the device timed, and one waited that long. */
+    private double measured(double scaleNs, EstimateBound side) {
+        if (longestNs == Double.POSITIVE_INFINITY) {
+            return scaleNs;
+        }
+        double mostNs = longestNs / Math.max(1e-3, shape(side).quantile(0.999));
+        return switch (side) {
+            case VALUE -> Math.max(mostNs / FAR_BELOW_LONGEST, Math.min(mostNs, scaleNs));
+            case LOW -> Math.min(mostNs / FAR_BELOW_LONGEST, scaleNs);
+            case HIGH -> mostNs;
+        };
     }
 
     /** The quantiles of the wait over all the port's bytes: those of the mix of its VOQs. */
-    double[] quantilesNs(Side side, double[] levels) {
+    double[] quantilesNs(EstimateBound side, double[] levels) {
         WaitCurve shape = shape(side);
         double least = Double.POSITIVE_INFINITY;
         double most = 0;
-        for (Flow flow : port.flows) {
-            least = Math.min(least, scaleNs(flow, side));
-            most = Math.max(most, scaleNs(flow, side));
+        double[] scalesNs = new double[port.flows.size()];
+        for (int i = 0; i < scalesNs.length; i++) {
+            scalesNs[i] = scaleNs(i, side);
+            least = Math.min(least, scalesNs[i]);
+            most = Math.max(most, scalesNs[i]);
         }
-        boolean alike = port.knowledge != Knowledge.QUEUED || most <= ALIKE * least;
+        boolean alike = (byIngress == null && port.evidence != QueueEvidence.QUEUED) || most <= ALIKE * least;
         double meanNs = scaleNs(side);
         double[] quantiles = new double[levels.length];
         for (int i = 0; i < levels.length; i++) {
             double ratio = shape.quantile(levels[i]);
-            quantiles[i] = alike || ratio == 0 ? ratio * meanNs : bisect(side, levels[i], ratio * least, ratio * most);
+            quantiles[i] = alike || ratio == 0
+                    ? ratio * meanNs
+                    : solve(
+                            shape,
+                            scalesNs,
+                            levels[i],
+                            ratio * (levels[i] > 0.9 ? most : meanNs),
+                            ratio * least,
+                            ratio * most);
         }
         return quantiles;
     }
 
-    private double bisect(Side side, double level, double fromNs, double toNs) {
-        WaitCurve shape = shape(side);
+    /** Newton's method, kept inside its bracket. The mix is made of straight pieces, so it needs few steps. */
+    private double solve(WaitCurve shape, double[] scalesNs, double level, double guessNs, double fromNs, double toNs) {
         double below = fromNs;
         double above = toNs;
-        for (int step = 0; step < BISECTIONS && above > 1.02 * below; step++) {
-            double middle = (below + above) / 2;
-            double within = 0;
-            for (Flow flow : port.flows) {
-                double scaleNs = scaleNs(flow, side);
-                within += flow.bps * (scaleNs > 0 ? shape.shareWithin(middle / scaleNs) : 1);
+        double atNs = guessNs;
+        for (int step = 0; step < MOST_STEPS; step++) {
+            double excess = -level * port.bps;
+            double slope = 0;
+            for (int i = 0; i < scalesNs.length; i++) {
+                double bps = port.flows.get(i).bps;
+                if (scalesNs[i] > 0) {
+                    double wait = atNs / scalesNs[i];
+                    int knot = shape.knotBelow(wait);
+                    double density = shape.densityAfter(knot);
+                    excess += knot < 0 ? 0 : bps * (WaitCurve.level(knot) + density * (wait - shape.at(knot)));
+                    slope += bps * density / scalesNs[i];
+                } else {
+                    excess += bps;
+                }
             }
-            if (within < level * port.bps) {
-                below = middle;
-            } else {
-                above = middle;
+            below = excess < 0 ? atNs : below;
+            above = excess < 0 ? above : atNs;
+            double newtonNs = atNs - excess / slope;
+            double nextNs = newtonNs >= below && newtonNs <= above ? newtonNs : (below + above) / 2;
+            if (Math.abs(nextNs - atNs) < CLOSE * atNs) {
+                return nextNs;
             }
+            atNs = nextNs;
         }
-        return (below + above) / 2;
+        return atNs;
     }
 }

@@ -4,11 +4,12 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.wire.results.LatencyWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.incidents.Finding;
+import io.fabrictwin.twin.latency.EstimateBound;
 import io.fabrictwin.twin.latency.PathDelay;
-import io.fabrictwin.twin.latency.Side;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
-import io.fabrictwin.twin.state.Note;
+import io.fabrictwin.twin.senders.FabricTraffic;
+import io.fabrictwin.twin.senders.SenderLoad;
+import io.fabrictwin.twin.senders.SenderReport;
+import io.fabrictwin.twin.senders.SlowVoqs;
 import io.fabrictwin.twin.time.Window;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,14 +18,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** In the second stage: the queues toward one device. */
+/** The queues toward one device. */
 public final class ReceiverQueues {
     /** Devices are read at different moments, so a sender's last note stands for this many of its periods. */
     private static final double HELD_PERIODS = 2.5;
 
     private final String device;
     private final FabricSettings settings;
-    private final Map<String, TrafficNote> latest = new TreeMap<>();
+    private final Map<String, SenderReport> latest = new TreeMap<>();
     private final BurstShapes shapes = new BurstShapes();
     private Map<String, PortMemory> memories = new LinkedHashMap<>();
 
@@ -34,22 +35,20 @@ public final class ReceiverQueues {
     }
 
     /**
-     * Called for each window in which the device has notes, which are in the order of their senders' names.
-     *
-     * @return a note for the third stage, or no bytes
+     * Takes a window in which some senders reported, and adds the queues toward the device to its results.
      */
-    public byte[] mirror(Window window, List<Note> notes, Results.Builder results) {
-        if (notes.isEmpty()) {
-            return new byte[0];
-        }
+    public LeafSummary estimate(
+            Window window, Map<String, SenderReport> notes, FabricTraffic fabric, Results.Builder results) {
         Inbound inbound = join(window, notes);
         double baseNs = PathDelay.baseNs(settings);
-        Bottlenecks bottlenecks = new Bottlenecks(inbound, baseNs);
+        Bottlenecks bottlenecks = new Bottlenecks(inbound, settings);
         bottlenecks.shareFabric();
-        inbound.ports.forEach(new PortAssessment(settings, inbound, bottlenecks.downlinkShare(Side.HIGH))::assess);
+        inbound.ports.forEach(new PortAssessment(
+                settings, inbound, fabric.leaf(device), bottlenecks.downlinkShare(EstimateBound.HIGH))::assess);
         shapes.fit(inbound.ports, baseNs);
         bottlenecks.drain();
-        LatencyWindow latency = new Mirror(settings, inbound).write(results);
+        IngressWaits.estimate(inbound, fabric, settings);
+        LatencyWindow latency = new QueueResultWriter(settings, inbound).write(results);
         if (latency != null) {
             results.addLatencies(latency);
         }
@@ -59,7 +58,7 @@ public final class ReceiverQueues {
                         && sender.ungrantedBps > 0.01 * sender.load.demand().bps())
                 .forEach(sender -> ungrantedBps.put(sender.name, sender.ungrantedBps));
         double leastDrainBps = inbound.ports.stream()
-                .filter(port -> port.knowledge != EgressPort.Knowledge.NOTHING)
+                .filter(port -> port.evidence != EgressPort.QueueEvidence.NONE)
                 .mapToDouble(port -> port.leastDrainBps > 0 ? port.leastDrainBps : 0)
                 .min()
                 .orElse(Double.POSITIVE_INFINITY);
@@ -68,24 +67,25 @@ public final class ReceiverQueues {
                 .filter(periodNs -> periodNs > SlowVoqs.SLOW_PERIODS * window.lengthNs())
                 .max()
                 .orElse(0);
-        List<Finding> findings = new Congestion(inbound, baseNs, spanNs > 0).findings();
-        return new LeafSummary(latency, traffic(inbound), ungrantedBps, leastDrainBps, findings, spanNs).toBytes();
+        List<Finding> findings = new Congestion(inbound, settings, spanNs > 0).findings();
+        return new LeafSummary(
+                latency, traffic(inbound), ungrantedBps, leastDrainBps, inbound.thresholdBytes, findings, spanNs);
     }
 
-    private Inbound join(Window window, List<Note> notes) {
+    private Inbound join(Window window, Map<String, SenderReport> notes) {
         latest.values()
                 .removeIf(note -> window.endNs() - note.windowEndNs()
                         > HELD_PERIODS * note.load().periodNs());
         if (latest.isEmpty()) {
             memories.values().forEach(PortMemory::foundNothing);
         }
-        Map<String, TrafficNote> earlier = new HashMap<>();
-        for (Note note : notes) {
-            TrafficNote before = latest.put(note.from(), TrafficNote.read(new Decoder(note.body())));
+        Map<String, SenderReport> earlier = new HashMap<>();
+        notes.forEach((sender, note) -> {
+            SenderReport before = latest.put(sender, note);
             if (before != null) {
-                earlier.put(note.from(), before);
+                earlier.put(sender, before);
             }
-        }
+        });
         Map<String, PortMemory> remembered = memories;
         Map<String, PortMemory> kept = new LinkedHashMap<>();
         memories = kept;
@@ -104,7 +104,7 @@ public final class ReceiverQueues {
 
         boolean calmDown = inbound.ports.stream()
                 .allMatch(port -> !(port.reading.outBps() > 0)
-                        || (port.hasWatermarks && port.knowledge == EgressPort.Knowledge.CALM));
+                        || (port.hasWatermarks && port.evidence == EgressPort.QueueEvidence.NO_QUEUE));
         double deliveredBps = inbound.ports.stream()
                 .mapToDouble(port -> port.reading.outBps())
                 .filter(bps -> bps > 0)
@@ -114,22 +114,11 @@ public final class ReceiverQueues {
         double receivedBps =
                 own.uplinks().inBps() < deliveredBps ? own.uplinks().inBps() : deliveredBps;
         return new LeafSummary.Traffic(
-                own.tier().seesVoqs(),
+                own.signals().seesVoqs(),
                 own.demand(),
                 calmDown ? inbound.demand.atMost(capacityBps) : inbound.demand,
                 sentBps,
                 receivedBps,
                 Math.min(own.sentBps() - sentBps, deliveredBps - receivedBps));
-    }
-
-    public void save(Encoder out) {
-        out.map(latest, TrafficNote::write).map(memories, PortMemory::write);
-        shapes.save(out);
-    }
-
-    public void restore(Decoder in) {
-        in.map(latest, (sender, from) -> TrafficNote.read(from));
-        in.map(memories, (port, from) -> PortMemory.read(from));
-        shapes.restore(in);
     }
 }

@@ -1,6 +1,8 @@
 package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.twin.latency.Route;
+import io.fabrictwin.twin.senders.LeafLinks;
+import io.fabrictwin.twin.senders.SenderLoad;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,7 +19,7 @@ final class Sender {
     /** The capacity between the two; NaN where their own links do not tell it. */
     final double pairBps;
 
-    final List<Flow> flows = new ArrayList<>();
+    final List<VoqState> flows = new ArrayList<>();
 
     /** What its VOQs toward this leaf drain during a burst, if the fabric lets them. */
     double burstBps;
@@ -25,7 +27,7 @@ final class Sender {
     /** What its ports offer during a burst beyond that. */
     double ungrantedBps;
 
-    Sender(String name, SenderLoad load, boolean local, boolean fresh, Uplinks receiver) {
+    Sender(String name, SenderLoad load, boolean local, boolean fresh, LeafLinks receiver) {
         this.name = name;
         this.load = load;
         this.local = local;

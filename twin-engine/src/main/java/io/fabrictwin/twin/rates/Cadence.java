@@ -1,7 +1,5 @@
 package io.fabrictwin.twin.rates;
 
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.Arrays;
 
 /** How often a device reports: the median of the last few times between its windows, so that an outage is ignored. */
@@ -21,13 +19,5 @@ final class Cadence {
         double[] sorted = gapsNs.clone();
         Arrays.sort(sorted);
         return sorted.length == 0 ? 0 : (long) sorted[sorted.length / 2];
-    }
-
-    void save(Encoder out) {
-        out.reals(gapsNs);
-    }
-
-    void restore(Decoder in) {
-        gapsNs = in.reals();
     }
 }

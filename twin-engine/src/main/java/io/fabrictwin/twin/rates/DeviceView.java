@@ -5,11 +5,10 @@ import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.catalogue.Role;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Readings;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
-import io.fabrictwin.twin.time.Arrivals;
 import io.fabrictwin.twin.time.Window;
+import io.fabrictwin.twin.time.WindowAssembler;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One device as of the last window in which it reported. The same object is reused for the next window. */
@@ -18,14 +17,17 @@ public final class DeviceView {
     private static final long UPTIME_SLACK_S = 30;
 
     private final String device;
-    private final Series ports = new Series(Kind.PORT);
-    private final Series links = new Series(Kind.LINK);
-    private final Series voqs = new Series(Kind.VOQ);
-    private final List<Series> tables = List.of(ports, links, voqs);
+    private final EntityTable ports = new EntityTable(Kind.PORT);
+    private final EntityTable links = new EntityTable(Kind.LINK);
+    private final EntityTable voqs = new EntityTable(Kind.VOQ);
+    private final EntityTable own = new EntityTable(Kind.DEVICE);
+    private final EntityTable bins = new EntityTable(Kind.BIN);
+    private final List<EntityTable> tables = List.of(ports, links, voqs, bins, own);
     private final RecentFrames recent = new RecentFrames();
     private final Cadence cadence = new Cadence();
     private @Nullable Role role;
     private long arrivalNs;
+
     private long uptimeS = -1;
     private long uptimeArrivalNs;
 
@@ -58,16 +60,31 @@ public final class DeviceView {
         return window;
     }
 
-    public Series ports() {
+    /** The device's own counters, in one row. */
+    public EntityTable own() {
+        return own;
+    }
+
+    public EntityTable ports() {
         return ports;
     }
 
-    public Series links() {
+    public EntityTable links() {
         return links;
     }
 
-    public Series voqs() {
+    public EntityTable voqs() {
         return voqs;
+    }
+
+    /** The bins of the latency histograms that the device keeps. */
+    public EntityTable bins() {
+        return bins;
+    }
+
+    /** For those of its ports that give none; NaN where the device has not said. */
+    public double pauseThresholdBytes() {
+        return own.size() == 0 ? Double.NaN : own.level(0, Metric.PAUSE_THRESHOLD_BYTES);
     }
 
     /** When this window's last frame arrived. */
@@ -104,6 +121,11 @@ public final class DeviceView {
         return lateFrames;
     }
 
+    /** Gives each limit that this window passed, with the number of rows that were left out for it. */
+    public void overflows(ObjIntConsumer<String> each) {
+        tables.forEach(table -> table.overflow(each));
+    }
+
     /** Takes a window's frames, in any order. Returns false, and changes nothing, where all are duplicates. */
     public boolean advance(Window next, List<Frame> frames) {
         List<Frame> admitted = recent.admit(frames);
@@ -131,7 +153,7 @@ public final class DeviceView {
 
     private void add(Frame frame) {
         values += frame.valueCount();
-        lateFrames += Arrivals.isLate(frame, window) ? 1 : 0;
+        lateFrames += WindowAssembler.isLate(frame, window) ? 1 : 0;
         Readings own = frame.readings(Kind.DEVICE);
         for (int row = 0; row < own.rows(); row++) {
             Role said = own.has(row, Metric.ROLE) ? Role.byLabel(own.text(row, Metric.ROLE)) : null;
@@ -144,6 +166,8 @@ public final class DeviceView {
         ports.add(frame.readings(Kind.PORT), at);
         links.add(frame.readings(Kind.LINK), at);
         voqs.add(frame.readings(Kind.VOQ), at);
+        bins.add(frame.readings(Kind.BIN), at);
+        this.own.add(own, at);
     }
 
     /** Only a start since the last reading is a reboot: an agent's own, shorter uptime is not. */
@@ -151,29 +175,9 @@ public final class DeviceView {
         long sinceS = (atNs - uptimeArrivalNs) / 1_000_000_000L;
         if (uptimeS >= 0 && seconds <= sinceS + 1 && seconds < uptimeS + Math.max(0, sinceS - UPTIME_SLACK_S)) {
             rebooted = true;
-            tables.forEach(Series::restartCounters);
+            tables.forEach(EntityTable::restartCounters);
         }
         uptimeS = seconds;
         uptimeArrivalNs = atNs;
-    }
-
-    public void save(Encoder out) {
-        out.text(role == null ? "" : role.label())
-                .number(arrivalNs)
-                .number(uptimeS)
-                .number(uptimeArrivalNs);
-        recent.save(out);
-        cadence.save(out);
-        tables.forEach(table -> table.save(out));
-    }
-
-    public void restore(Decoder in) {
-        role = Role.byLabel(in.text());
-        arrivalNs = in.number();
-        uptimeS = in.number();
-        uptimeArrivalNs = in.number();
-        recent.restore(in);
-        cadence.restore(in);
-        tables.forEach(table -> table.restore(in));
     }
 }

@@ -3,8 +3,6 @@ package io.fabrictwin.twin.rates;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Readings;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -56,13 +54,5 @@ final class RecentFrames {
             }
         }
         return new Marked(frame, timeNs, hash);
-    }
-
-    void save(Encoder out) {
-        out.list(fingerprints, (fingerprint, to) -> to.number(fingerprint));
-    }
-
-    void restore(Decoder in) {
-        fingerprints.addAll(in.list(Decoder::number));
     }
 }

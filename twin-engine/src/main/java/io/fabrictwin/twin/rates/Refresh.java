@@ -1,8 +1,5 @@
 package io.fabrictwin.twin.rates;
 
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
-
 /**
  * Learns whether a device refreshes a table's counters more slowly than it is sampled. Then whole samples repeat, and
  * the counters all move together at even intervals: the count of samples from one move to the next varies by at most
@@ -66,21 +63,5 @@ final class Refresh {
 
     private boolean isSlow() {
         return moves >= PROOF && repeats >= PROOF;
-    }
-
-    void save(Encoder out) {
-        out.number(movedNs).number(stillSamples).number(fewestStill).number(mostStill);
-        out.number(moves).number(repeats).number(cleanMoves).real(intervalNs);
-    }
-
-    void restore(Decoder in) {
-        movedNs = in.number();
-        stillSamples = in.integer();
-        fewestStill = in.integer();
-        mostStill = in.integer();
-        moves = in.integer();
-        repeats = in.integer();
-        cleanMoves = in.integer();
-        intervalNs = in.real();
     }
 }

@@ -2,6 +2,7 @@ package io.fabrictwin.twin.topology;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Role;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,17 +13,19 @@ import org.jspecify.annotations.Nullable;
 /** Joins the ends that devices report into links, by the peers that they name. */
 final class Cabling {
     private final Map<String, Node> nodes;
+    private final FabricSettings settings;
     private final Map<Endpoint, End> ends = new HashMap<>();
     /** For each end that another names, that other. */
     private final Map<Endpoint, End> namedBy = new HashMap<>();
 
-    private Cabling(Map<String, Node> nodes) {
+    private Cabling(Map<String, Node> nodes, FabricSettings settings) {
         this.nodes = nodes;
+        this.settings = settings;
     }
 
     /** Returns every link and port. Adds a node for each peer that has none, and drops the unmonitored that none names. */
-    static List<Link> join(Map<String, Node> nodes) {
-        Cabling cabling = new Cabling(nodes);
+    static List<Link> join(Map<String, Node> nodes, FabricSettings settings) {
+        Cabling cabling = new Cabling(nodes, settings);
         cabling.index();
         cabling.assignRoles();
         List<Link> links = new ArrayList<>();
@@ -31,7 +34,7 @@ final class Cabling {
                 Link link = cabling.link(end);
                 if (link != null) {
                     links.add(link);
-                    link.nodes().forEach(at -> (link.isPort() ? at.ports() : at.links()).add(link));
+                    link.attach();
                 }
             }
         }
@@ -41,15 +44,14 @@ final class Cabling {
 
     private void index() {
         for (Node node : List.copyOf(nodes.values())) {
-            node.links().clear();
-            node.ports().clear();
+            node.unlink();
             for (End end : node.ends()) {
-                Endpoint peer = end.socket().peer();
+                Endpoint peer = end.socket().isPort() ? null : end.socket().peer();
                 if (!end.socket().isPort()) {
                     ends.put(end.endpoint(), end);
                 }
                 if (peer != null) {
-                    nodes.computeIfAbsent(peer.device(), Node::new);
+                    nodes.computeIfAbsent(peer.device(), name -> new Node(name, settings));
                     namedBy.putIfAbsent(peer, end);
                 }
             }

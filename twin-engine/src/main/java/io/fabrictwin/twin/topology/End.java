@@ -1,23 +1,25 @@
 package io.fabrictwin.twin.topology;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
-import io.fabrictwin.twin.links.Decay;
+import io.fabrictwin.twin.links.Degradation;
 import io.fabrictwin.twin.links.DeviceReport.Socket;
 import io.fabrictwin.twin.links.EndState;
 import io.fabrictwin.twin.links.EndStatus;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
+import io.fabrictwin.twin.links.TrafficHistory;
 import org.jspecify.annotations.Nullable;
 
 /** A port, or one end of a link, as its device last reported it. */
 public final class End {
     private final Node node;
+    private final boolean workedBefore;
+    private final TrafficHistory traffic = new TrafficHistory();
     private Socket socket;
     private EndStatus status = EndStatus.UNSEEN;
-    private @Nullable Decay loss;
+    private @Nullable Degradation loss;
     private long fellNs;
 
-    End(Node node, Socket socket) {
+    End(Node node, Socket socket, boolean workedBefore) {
+        this.workedBefore = workedBefore;
         this.node = node;
         this.socket = socket;
     }
@@ -30,13 +32,18 @@ public final class End {
         return new Endpoint(node.name(), socket.name());
     }
 
+    /** Empty for a link. */
+    public TrafficHistory traffic() {
+        return traffic;
+    }
+
     public EndStatus status() {
         return status;
     }
 
-    /** Its rising errors, or else the cells that it loses silently. */
-    public @Nullable Decay decay() {
-        return status.decay() != null ? status.decay() : loss;
+    /** What this window showed: its errors, or else the cells that it loses silently. */
+    public @Nullable Degradation decay() {
+        return !node.reportedNow() ? null : status.decay() != null ? status.decay() : loss;
     }
 
     /** When it last reported having gone down; 0 where it never has. */
@@ -54,6 +61,11 @@ public final class End {
         return status.state() == EndState.UP && !status.isQuiet();
     }
 
+    /** Whether this twin or an earlier one has seen it up. */
+    public boolean hasWorked() {
+        return workedBefore || status.hasWorked();
+    }
+
     Socket socket() {
         return socket;
     }
@@ -62,7 +74,7 @@ public final class End {
         socket = next;
     }
 
-    void update(EndStatus next, @Nullable Decay nextLoss) {
+    void update(EndStatus next, @Nullable Degradation nextLoss) {
         status = next;
         loss = nextLoss;
         if (falls() > 0) {
@@ -72,20 +84,5 @@ public final class End {
 
     void stall() {
         status = status.stalled();
-    }
-
-    void save(Encoder out) {
-        socket.write(out);
-        status.write(out, node.arrivalNs());
-        Decay.write(loss, out);
-        out.number(fellNs);
-    }
-
-    static End read(Node node, Decoder in) {
-        End end = new End(node, Socket.read(in));
-        end.status = EndStatus.read(in, node.arrivalNs());
-        end.loss = Decay.read(in);
-        end.fellNs = in.number();
-        return end;
     }
 }

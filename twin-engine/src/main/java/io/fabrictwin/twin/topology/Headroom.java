@@ -3,10 +3,6 @@ package io.fabrictwin.twin.topology;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.Estimate;
-import io.fabrictwin.schemas.wire.results.Impact;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,29 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Headroom(LeafCapacity capacity, double demandBps, double leastDemandBps, double mostDemandBps) {
 
-    /** Every leaf's headroom, window by window. Capacities are worked out again only when the topology changes. */
-    public static final class Tracker {
-        private @Nullable Topology topology;
-        private Map<String, LeafCapacity> capacities = Map.of();
-
-        /** Takes each leaf's burst demand, or null where that is not known. */
-        public Map<String, Headroom> of(LearnedFabric fabric, Function<String, @Nullable Estimate> demands) {
-            if (!fabric.topology().equals(topology)) {
-                topology = fabric.topology();
-                capacities = LeafCapacity.of(fabric);
-            }
-            Map<String, Headroom> all = new LinkedHashMap<>();
-            capacities.forEach((leaf, capacity) -> {
-                if (!Double.isNaN(capacity.live().totalBps())) {
-                    all.put(leaf, Headroom.of(capacity, capacity.leaf().isReporting() ? demands.apply(leaf) : null));
-                }
-            });
-            return all;
-        }
-    }
-
     /** With no estimate, a burst asks for at least the mean load and at most what the ports can take. */
-    private static Headroom of(LeafCapacity capacity, @Nullable Estimate demand) {
+    static Headroom of(LeafCapacity capacity, @Nullable Estimate demand) {
         double portBps = Double.isNaN(capacity.portBps()) ? Double.POSITIVE_INFINITY : capacity.portBps();
         if (demand == null) {
             double meanBps = capacity.leaf().isReporting() && capacity.leaf().meanBps() > 0
@@ -53,16 +28,21 @@ public record Headroom(LeafCapacity capacity, double demandBps, double leastDema
                 demand.hasHigh() ? demand.getHigh() : portBps);
     }
 
-    /** Capacity over demand, less one. The band's foot takes the traffic to go where there is least capacity. */
+    /** Capacity over demand, less one: the one definition of headroom. */
+    public static double share(double capacityBps, double demandBps) {
+        return capacityBps / demandBps - 1;
+    }
+
+    /** The band's foot takes the traffic to go where there is least capacity. */
     public @Nullable Estimate estimate() {
         double ownBps = capacity.live().totalBps();
         if (ownBps == 0) {
             return Estimates.of(-1, -1, -1, Basis.INFERRED);
         }
         // An idle leaf has endless headroom, so its foot is what it would have with its ports full.
-        double low = capacity.assuredBps() / (mostDemandBps > 0 ? mostDemandBps : capacity.portBps()) - 1;
+        double low = share(capacity.assuredBps(), mostDemandBps > 0 ? mostDemandBps : capacity.portBps());
         return Double.isFinite(low)
-                ? Estimates.of(ownBps / demandBps - 1, low, ownBps / leastDemandBps - 1, Basis.INFERRED)
+                ? Estimates.of(share(ownBps, demandBps), low, share(ownBps, leastDemandBps), Basis.INFERRED)
                 : null;
     }
 
@@ -71,12 +51,13 @@ public record Headroom(LeafCapacity capacity, double demandBps, double leastDema
         return Double.isNaN(demandBps) ? mostDemandBps : demandBps;
     }
 
-    public Impact.Effect effect() {
-        if (capacity.live().totalBps() < Uplinks.ROUNDING * (Double.isNaN(demandBps) ? leastDemandBps : demandBps)) {
-            return Impact.Effect.SLOWED;
-        }
-        return capacity.assuredBps() >= Uplinks.ROUNDING * plannedBps()
-                ? Impact.Effect.ABSORBED
-                : Impact.Effect.UNKNOWN;
+    /** Whether its links carry less than its bursts ask for. */
+    public boolean isShort() {
+        return capacity.live().totalBps() < Uplinks.ROUNDING * (Double.isNaN(demandBps) ? leastDemandBps : demandBps);
+    }
+
+    /** Whether they could, at the edge of what is known and with this much less. */
+    public boolean mayBeShort(double lessBps) {
+        return capacity.assuredBps() - lessBps < Uplinks.ROUNDING * mostDemandBps;
     }
 }

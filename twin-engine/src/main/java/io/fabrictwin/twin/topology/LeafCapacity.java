@@ -7,7 +7,7 @@ import java.util.Map;
 /**
  * What one leaf has left of the fabric.
  *
- * @param whole the links that it has when nothing has failed
+ * @param whole the links that it has when nothing has failed; those that were shut on purpose are not among them
  * @param portBps the speeds of its live ports, summed; NaN where it reports none
  * @param leastPairBps the least capacity between it and another leaf
  * @param leastPairLeaf that other leaf; empty where none has less than this leaf's own links
@@ -44,7 +44,7 @@ public record LeafCapacity(
         Uplinks whole = new Uplinks(
                 leaf,
                 leaf.links().stream()
-                        .filter(link -> !link.isOut() || link.hasWorked())
+                        .filter(link -> !link.isOut() || (link.isExpected() && !link.isShut()))
                         .toList());
         // Links that name no peer are in no pair, and are taken to reach everyone.
         double unplacedBps = Math.max(0, live.totalBps() - capacity.uplinkBps(leaf.name()));

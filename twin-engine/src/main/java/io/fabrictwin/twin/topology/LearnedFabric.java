@@ -3,14 +3,16 @@ package io.fabrictwin.twin.topology;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Role;
 import io.fabrictwin.schemas.fabric.Cable;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.fabric.Wiring;
+import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.twin.links.ReceiverLinks;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.time.Retention;
 import io.fabrictwin.twin.time.Window;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,33 +23,81 @@ import org.jspecify.annotations.Nullable;
 
 /** The devices and links that the reports have shown so far. Each window: open, update, join, and then review. */
 public final class LearnedFabric {
-    private final boolean sprayed;
-    private final Map<String, Node> nodes = new TreeMap<>();
+    private final FabricSettings settings;
+    private final KnownFabric known;
+    private final TreeMap<String, Node> nodes = new TreeMap<>();
     private List<Link> links = List.of();
     private Window window = new Window(0, 0);
+    private Map<String, String> hostByPort = Map.of();
+    private Map<String, List<Link>> hosts = Map.of();
+    private final Map<String, String> unreached = new TreeMap<>();
     private boolean replugged;
     private Wiring wiring = Topology.EMPTY.wiring();
     private Set<String> reporting = Set.of();
     private @Nullable Topology topology;
 
-    public LearnedFabric(Transport transport) {
-        sprayed = transport == Transport.SCHEDULED;
+    public LearnedFabric(FabricSettings settings, KnownFabric known) {
+        this.settings = settings;
+        this.known = known;
     }
 
     public void open(Window next) {
+        if (window.endNs() == 0 && !Retention.hasExpired(known.asOfNs(), next)) {
+            known.devices()
+                    .forEach(device -> nodes.put(
+                            device, Node.awaited(device, settings, Math.min(known.asOfNs(), next.startNs() - 1))));
+            replugged = true;
+        }
         boolean afterBreak = next.startNs() > window.endNs();
         window = next;
+        unreached.clear();
         nodes.values().forEach(node -> node.open(next, afterBreak));
     }
 
     public void update(String device, ReceiverLinks.Joined report) {
-        replugged |= nodes.computeIfAbsent(device, this::newNode).update(report);
+        replugged |= nodes.computeIfAbsent(device, this::newNode).update(report, known);
     }
 
     public void collectorSaid(String device, String lastError) {
         Node node = nodes.get(device);
-        if (node != null) {
+        if (node != null && node.isMonitored()) {
             node.setLastError(lastError);
+        } else if (nodes.subMap(device + "/", device + "/" + Character.MAX_VALUE).values().stream()
+                .noneMatch(Node::isMonitored)) {
+            unreached.put(device, lastError);
+        }
+    }
+
+    /** The targets that have never reported, each with what its collector said of it in this window. */
+    public Map<String, String> unreached() {
+        return unreached;
+    }
+
+    /** Takes the host behind each port, a port being {@code device|name}. */
+    public void setHosts(Map<String, String> next) {
+        replugged |= !next.equals(hostByPort);
+        hostByPort = next;
+    }
+
+    /** The ports of each host. */
+    public Map<String, List<Link>> hosts() {
+        return hosts;
+    }
+
+    /** Tells each link what the plan and the map of hosts say of it. */
+    private void place() {
+        Set<Endpoint> planned = new HashSet<>();
+        settings.plan()
+                .forEach(cable ->
+                        planned.addAll(List.of(cable.a().endpoint(), cable.b().endpoint())));
+        hosts = new TreeMap<>();
+        for (Link link : links) {
+            link.place(
+                    planned.contains(link.subject()),
+                    hostByPort.get(link.subject().toString()));
+            if (!link.host().isEmpty()) {
+                hosts.computeIfAbsent(link.host(), name -> new ArrayList<>()).add(link);
+            }
         }
     }
 
@@ -64,7 +114,8 @@ public final class LearnedFabric {
         }
         if (replugged) {
             replugged = false;
-            links = Cabling.join(nodes);
+            links = Cabling.join(nodes, settings);
+            place();
             nodes.values().stream().filter(node -> !node.isMonitored()).forEach(node -> node.open(window, false));
             wiring = new Wiring(
                     nodes.values().stream()
@@ -75,7 +126,7 @@ public final class LearnedFabric {
             topology = null;
         }
         for (Node node : nodes.values()) {
-            if (sprayed && node.reportedNow() && !node.isLeaf()) {
+            if (settings.transport() == Transport.SCHEDULED && node.reportedNow() && !node.isLeaf()) {
                 node.findStalledTrunks();
             }
         }
@@ -139,7 +190,7 @@ public final class LearnedFabric {
     }
 
     private Node newNode(String name) {
-        Node node = new Node(name);
+        Node node = new Node(name, settings);
         node.open(window, false);
         return node;
     }
@@ -153,13 +204,34 @@ public final class LearnedFabric {
                         .toList());
     }
 
-    public void save(Encoder out) {
-        out.number(window.endNs()).number(window.lengthNs()).map(nodes, Node::save);
+    /** What a twin that takes over should know. */
+    public KnownFabric known(List<Incident> open) {
+        if (window.endNs() == 0) {
+            return known;
+        }
+        Set<String> devices = new HashSet<>();
+        Set<Endpoint> worked = new HashSet<>(known.workedEnds());
+        Map<Endpoint, Endpoint> peers = new HashMap<>(known.peers());
+        for (Node node : nodes.values()) {
+            if (node.isMonitored()) {
+                devices.add(node.name());
+            }
+            for (End end : node.ends()) {
+                Endpoint peer = end.socket().peer();
+                if (peer != null) {
+                    peers.put(end.endpoint(), peer);
+                }
+                if (end.hasWorked()) {
+                    worked.add(end.endpoint());
+                }
+            }
+        }
+        return new KnownFabric(window.endNs(), devices, worked, peers, open);
     }
 
-    public void restore(Decoder in) {
-        window = new Window(in.number(), in.number());
-        in.map(nodes, Node::read);
-        replugged = true;
+    /** Gives each device its links again after a snapshot was read, which leaves them out so as to stay shallow. */
+    public void relink() {
+        nodes.values().forEach(Node::unlink);
+        links.forEach(Link::attach);
     }
 }

@@ -2,9 +2,10 @@ package io.fabrictwin.twin.topology;
 
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.fabric.Cable;
-import io.fabrictwin.twin.links.Decay;
+import io.fabrictwin.schemas.names.Spelling;
 import io.fabrictwin.twin.links.EndState;
 import io.fabrictwin.twin.links.EndStatus;
+import io.fabrictwin.twin.links.TrafficHistory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,15 +14,14 @@ public final class Link {
     /** An end's word is stale once the far end has worked for this many periods after it. */
     private static final double STALE_PERIODS = 1.5;
 
-    /** A link that one end has put back in service gets this many periods to carry cells at the other. */
-    private static final int RESUME_PERIODS = 5;
-
     private final End near;
     private final @Nullable End far;
     private final @Nullable Node farNode;
     private final List<End> ends;
     private final @Nullable Cable cable;
     private boolean out;
+    private boolean planned;
+    private String host = "";
 
     /** Joins two ends. The near one is the end nearer the hosts, unless only the other reports. */
     Link(End near, @Nullable End far, @Nullable Node farNode) {
@@ -43,7 +43,7 @@ public final class Link {
     }
 
     public @Nullable Endpoint peer() {
-        return far != null ? far.endpoint() : near.socket().peer();
+        return far != null ? far.endpoint() : isPort() ? null : near.socket().peer();
     }
 
     public boolean isPort() {
@@ -88,9 +88,47 @@ public final class Link {
         return Math.max(near.status().lagNs(), far == null ? 0 : far.status().lagNs());
     }
 
-    /** A link that has never worked is not a fault. */
-    public boolean hasWorked() {
-        return near.status().hasWorked() || (far != null && far.status().hasWorked());
+    /** Whether it should be up: it has been, an end names its peer, or the plan has it. Any other may be a spare. */
+    public boolean isExpected() {
+        return planned || near.hasWorked() || far != null || near.socket().peer() != null;
+    }
+
+    /** Whether it is out of service, and nothing tells it from a spare. */
+    public boolean mayBeSpare() {
+        return out && !isExpected() && !isShut();
+    }
+
+    /** The host behind a port; empty where that is not known. */
+    public String host() {
+        return host;
+    }
+
+    /** The host and NIC that LLDP names on a port. */
+    public @Nullable Endpoint heardHost() {
+        return isPort() ? near.socket().peer() : null;
+    }
+
+    public TrafficHistory traffic() {
+        return near.traffic();
+    }
+
+    /** Whether an end was shut on purpose. */
+    public boolean isShut() {
+        return (near.status().shut() && stands(near, far))
+                || (far != null && far.status().shut() && stands(far, near));
+    }
+
+    /** When the first end said that it is down or isolated, or else when one last counted a fall; 0 where none ever has. */
+    public long lostNs() {
+        long firstNs = Long.MAX_VALUE;
+        long fellNs = 0;
+        for (End end : ends) {
+            firstNs = end.status().state().isOut()
+                    ? Math.min(firstNs, end.status().sinceNs())
+                    : firstNs;
+            fellNs = Math.max(fellNs, end.fellNs());
+        }
+        return firstNs == Long.MAX_VALUE ? fellNs : firstNs;
     }
 
     public boolean isDown() {
@@ -108,25 +146,13 @@ public final class Link {
         return out;
     }
 
-    /** What is wrong at one end. Its having been idle while the other end was out of service is no fault of its own. */
-    public @Nullable Decay decayAt(End end) {
-        End other = endFacing(end.node());
-        long stillNs = end.status().stillSinceNs();
-        long resumedNs = other == null ? 0 : other.status().sinceNs();
-        boolean resuming = stillNs != 0
-                && stillNs < resumedNs
-                && end.node().arrivalNs() - resumedNs < RESUME_PERIODS * periodNs() + lagNs();
-        return resuming ? null : end.decay();
-    }
-
     /** Whether an end has anything to report. */
     public boolean isTroubled() {
         return isTroubled(near) || (far != null && isTroubled(far));
     }
 
     private static boolean isTroubled(End end) {
-        EndState state = end.status().state();
-        return state.isDown() || state == EndState.ISOLATED || end.falls() > 0 || end.decay() != null;
+        return end.status().state().isOut() || end.falls() > 0 || end.decay() != null;
     }
 
     /** Whether an end's bad news is not overruled by later good news from the other. */
@@ -157,5 +183,20 @@ public final class Link {
     @Nullable
     Cable cable() {
         return cable;
+    }
+
+    /** A host that the map lacks goes by what LLDP has heard, unless that is only a NIC's address. */
+    void place(boolean inPlan, @Nullable String mappedHost) {
+        Endpoint heard = near.socket().peer();
+        planned = inPlan;
+        host = !isPort()
+                ? ""
+                : mappedHost != null
+                        ? mappedHost
+                        : heard == null || Spelling.isMac(heard.device()) ? "" : heard.device();
+    }
+
+    void attach() {
+        nodes().forEach(node -> (isPort() ? node.ports() : node.links()).add(this));
     }
 }

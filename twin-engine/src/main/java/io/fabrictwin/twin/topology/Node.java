@@ -1,28 +1,34 @@
 package io.fabrictwin.twin.topology;
 
+import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Role;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.twin.links.DeviceReport;
 import io.fabrictwin.twin.links.DeviceReport.Socket;
 import io.fabrictwin.twin.links.ReceiverLinks;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
+import io.fabrictwin.twin.links.TrafficHistory;
+import io.fabrictwin.twin.links.TrafficSample;
 import io.fabrictwin.twin.time.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A device as the third stage knows it: one that reports, or one that is only named as a peer. */
+/** A device as the twin knows it: one that reports, or one that is only named as a peer. */
 public final class Node {
-    /** A device is silent after this many of its periods, so that two lost samples raise nothing. */
-    private static final double SILENT_PERIODS = 3.5;
     /** Until a device has reported twice, its period may be as long as this. */
     private static final long LONGEST_PERIOD_NS = 60_000_000_000L;
 
     private final String name;
-    private final List<Link> links = new ArrayList<>();
-    private final List<Link> ports = new ArrayList<>();
+    private final FabricSettings settings;
+    private final TrafficHistory traffic = new TrafficHistory();
+    private transient List<Link> links = new ArrayList<>();
+    private transient List<Link> ports = new ArrayList<>();
+    private List<Socket> layout = List.of();
+    private boolean heard;
     private List<End> ends = List.of();
     private @Nullable Role saidRole;
     private boolean leaf;
@@ -34,15 +40,29 @@ public final class Node {
     private long expectedFromNs;
     private long returnedNs;
     private double meanBps = Double.NaN;
-    private boolean down;
+    private long lostNs;
+    private long foundDownNs;
     private boolean lacksVoqBytes;
 
     private Window window = new Window(0, 0);
     private long firstArrivalNs;
     private long silentForNs;
 
-    Node(String name) {
+    Node(String name, FabricSettings settings) {
         this.name = name;
+        this.settings = settings;
+    }
+
+    /** A device that an earlier twin monitored, and this one has yet to hear from. */
+    static Node awaited(String name, FabricSettings settings, long lastHeardNs) {
+        Node node = new Node(name, settings);
+        node.arrivalNs = lastHeardNs;
+        return node;
+    }
+
+    void unlink() {
+        links = new ArrayList<>();
+        ports = new ArrayList<>();
     }
 
     public String name() {
@@ -59,6 +79,11 @@ public final class Node {
 
     public List<Link> ports() {
         return ports;
+    }
+
+    /** Of the whole device. */
+    public TrafficHistory traffic() {
+        return traffic;
     }
 
     public String collector() {
@@ -90,7 +115,7 @@ public final class Node {
 
     /** Whether this window's report ended a silence, so that its counters cover a long time. */
     public boolean brokeSilence() {
-        return reportedNow() && silentForNs > SILENT_PERIODS * periodNs();
+        return reportedNow() && silentForNs > settings.of(Setting.SILENT_SAMPLES) * periodNs();
     }
 
     public long periodNs() {
@@ -104,12 +129,12 @@ public final class Node {
     }
 
     public boolean isSilent() {
-        return isMonitored() && periodsAwaited() > SILENT_PERIODS;
+        return isMonitored() && periodsAwaited() > settings.of(Setting.SILENT_SAMPLES);
     }
 
     /** Whether a monitored device's last report is recent enough to be believed. */
     public boolean isReporting() {
-        return isMonitored() && !isSilent();
+        return heard && !isSilent();
     }
 
     /** When its uptime or its counters last began anew; 0 where they never have. */
@@ -123,7 +148,7 @@ public final class Node {
     }
 
     public boolean isDown() {
-        return down;
+        return lostNs != 0;
     }
 
     /** When it last came back from being down; 0 where it never has. */
@@ -131,12 +156,24 @@ public final class Node {
         return returnedNs;
     }
 
-    public void setDown(boolean next) {
-        if (down && !next) {
+    /** When its neighbours lost it, while it is down. */
+    public long lostNs() {
+        return lostNs;
+    }
+
+    /** When the twin found it down, while it is. */
+    public long foundDownNs() {
+        return foundDownNs;
+    }
+
+    /** Takes the instant at which it was lost, or 0 where it is back. */
+    public void setLost(long sinceNs) {
+        foundDownNs = window.endNs();
+        if (lostNs != 0 && sinceNs == 0) {
             returnedNs = window.endNs();
             expectedFromNs = window.endNs();
         }
-        down = next;
+        lostNs = sinceNs;
     }
 
     double meanBps() {
@@ -169,10 +206,12 @@ public final class Node {
     }
 
     /** Returns whether its role or its layout changed. */
-    boolean update(ReceiverLinks.Joined joined) {
+    @SuppressWarnings("ReferenceEquality") // A layout is the same object until it changes.
+    boolean update(ReceiverLinks.Joined joined, KnownFabric known) {
         DeviceReport report = joined.report();
-        boolean changed = !isMonitored() || saidRole != report.role();
-        silentForNs = isMonitored() ? report.firstArrivalNs() - arrivalNs : 0;
+        boolean changed = !heard || saidRole != report.role();
+        silentForNs = heard ? report.firstArrivalNs() - arrivalNs : 0;
+        heard = true;
         saidRole = report.role();
         lastError = "";
         collector = report.collector();
@@ -182,37 +221,46 @@ public final class Node {
         restartedNs = report.restarted() ? arrivalNs : restartedNs;
         meanBps = report.meanBps();
         lacksVoqBytes = report.lacksVoqBytes();
-        if (!report.layout().isEmpty() || report.ends().isEmpty()) {
-            changed |= replug(report.layout());
+        if (report.layout() != layout) {
+            changed |= replug(report.layout(), known);
         }
-        for (int i = 0; i < ends.size() && ends.size() == report.ends().size(); i++) {
-            Socket socket = ends.get(i).socket();
-            ends.get(i)
-                    .update(
-                            report.ends().get(i),
-                            socket.isPort() ? null : joined.losses().get(socket.name()));
+        Iterator<TrafficSample> samples = report.traffic().iterator();
+        for (int i = 0; i < ends.size(); i++) {
+            End end = ends.get(i);
+            Socket socket = end.socket();
+            end.update(
+                    report.ends().get(i),
+                    socket.isPort() ? null : joined.losses().get(socket.name()));
+            if (socket.isPort()) {
+                end.traffic().add(samples.next(), (double) socket.speedBps(), arrivalNs, settings);
+            }
+        }
+        traffic.add(samples.next(), 0, arrivalNs, settings);
+        return changed;
+    }
+
+    private boolean replug(List<Socket> next, KnownFabric known) {
+        boolean changed = !next.equals(layout);
+        layout = next;
+        Map<String, End> before = new HashMap<>();
+        ends.forEach(end -> before.put(end.socket().isPort() + end.socket().name(), end));
+        ends = new ArrayList<>();
+        for (Socket socket : next) {
+            Endpoint endpoint = new Endpoint(name, socket.name());
+            End end = before.computeIfAbsent(
+                    socket.isPort() + socket.name(),
+                    key -> new End(this, socket, known.workedEnds().contains(endpoint)));
+            end.replug(
+                    socket.peer() != null || socket.isPort()
+                            ? socket
+                            : new Socket(socket.name(), false, known.peers().get(endpoint), socket.speedBps()));
+            ends.add(end);
         }
         return changed;
     }
 
-    private boolean replug(List<Socket> layout) {
-        if (layout.equals(ends.stream().map(End::socket).toList())) {
-            return false;
-        }
-        Map<String, End> known = new HashMap<>();
-        ends.forEach(end -> known.put(end.socket().isPort() + end.socket().name(), end));
-        ends = new ArrayList<>();
-        for (Socket socket : layout) {
-            End end = known.computeIfAbsent(socket.isPort() + socket.name(), key -> new End(this, socket));
-            end.replug(socket);
-            ends.add(end);
-        }
-        return true;
-    }
-
     /**
-     * A first-stage element sprays over all its links to the second stage, as a leaf does over its own. Only here is it
-     * known which links those are.
+     * A first-stage element sprays over all its links to the second stage, as a leaf does over its own. Only here is it known which links those are.
      */
     void findStalledTrunks() {
         long sprayedNs = 0;
@@ -238,35 +286,5 @@ public final class Node {
                 own.stall();
             }
         }
-    }
-
-    void save(Encoder out) {
-        out.text(saidRole == null ? "" : saidRole.label())
-                .text(collector)
-                .text(lastError)
-                .number(arrivalNs);
-        out.number(ownPeriodNs)
-                .number(restartedNs)
-                .number(expectedFromNs)
-                .number(returnedNs)
-                .real(meanBps);
-        out.flag(down).list(ends, End::save).flag(lacksVoqBytes);
-    }
-
-    static Node read(String name, Decoder in) {
-        Node node = new Node(name);
-        node.saidRole = Role.byLabel(in.text());
-        node.collector = in.text();
-        node.lastError = in.text();
-        node.arrivalNs = in.number();
-        node.ownPeriodNs = in.number();
-        node.restartedNs = in.number();
-        node.expectedFromNs = in.number();
-        node.returnedNs = in.number();
-        node.meanBps = in.real();
-        node.down = in.flag();
-        node.ends = in.list(from -> End.read(node, from));
-        node.lacksVoqBytes = in.isAtLeast(2) && in.flag();
-        return node;
     }
 }

@@ -57,7 +57,16 @@ public record Answer(
             String leaf, double baselineCapacityBps, double capacityBps, double baselineHeadroom, double headroom) {}
 
     /** Ports that talk to each other. */
-    public record Job(String name, Verdict verdict, Estimate slowdown, List<String> leaves, List<Endpoint> ports) {}
+    public record Job(String name, Verdict verdict, Estimate slowdown, List<String> leaves, List<Endpoint> ports) {
+        public static Job of(List<Endpoint> ports, Verdict verdict, Estimate slowdown) {
+            return new Job(
+                    "job at " + ports.get(0),
+                    verdict,
+                    slowdown,
+                    ports.stream().map(Endpoint::device).distinct().toList(),
+                    ports);
+        }
+    }
 
     /**
      * The loss of one part.

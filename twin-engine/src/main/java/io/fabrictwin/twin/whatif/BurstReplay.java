@@ -4,8 +4,8 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.twin.bursts.BurstEvidence;
 import io.fabrictwin.twin.bursts.BurstFit;
 import io.fabrictwin.twin.bursts.BurstPattern;
+import io.fabrictwin.twin.bursts.BurstResimulation;
 import io.fabrictwin.twin.bursts.PortShape;
-import io.fabrictwin.twin.bursts.Rehearsal;
 import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.bursts.WaitCurve;
 import io.fabrictwin.twin.latency.WaitLimit;
@@ -60,7 +60,7 @@ final class BurstReplay {
         } else {
             shape = PortShape.nearest(bursts.queues(), 1 / recordedStretch, job.pausedSenders());
             List<BurstFit.Draw> all = new BurstFit(
-                            shape, evidence.drainingAt(1 / recordedStretch), false, bursts.sampleS() / job.periodS())
+                            shape, evidence.drainingAt(1 / recordedStretch), bursts.sampleS() / job.periodS())
                     .draws();
             draws = IntStream.range(0, all.size())
                     .filter(i -> i % EVERY == EVERY / 2)
@@ -120,9 +120,8 @@ final class BurstReplay {
         double heldBytes = thresholdBytes * (ports < 1 ? Math.min(1, UNEVEN_VOQS * ports) : ports);
         return WaitBand.across(draws.stream()
                 .map(draw -> {
-                    double bytes = draw.shrink() * sampleBytes * (1 - draw.calm()) / draw.bursts();
-                    return waitsNs(draw.pattern(), coarser(stretch, draw), bytes, heldBytes)
-                            .withCalm(draw.calm());
+                    double bytes = draw.shrink() * sampleBytes / draw.bursts();
+                    return waitsNs(draw.pattern(), coarser(stretch, draw), bytes, heldBytes);
                 })
                 .toList());
     }
@@ -130,7 +129,7 @@ final class BurstReplay {
     /** {@code heldBytes} is the depth at which a VOQ pauses its senders; NaN leaves that to the pattern. */
     private WaitCurve waitsNs(BurstPattern pattern, double stretch, double burstBytes, double heldBytes) {
         double burstNs = burstBytes * 8e9 / job.bursts().portSpeedBps();
-        WaitCurve waits = Rehearsal.of(pattern, shape, asFitted(stretch), heldBytes / burstBytes)
+        WaitCurve waits = BurstResimulation.of(pattern, shape, asFitted(stretch), heldBytes / burstBytes)
                 .waits();
         return WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, burstNs * waits.quantile(level)));
     }
@@ -161,7 +160,8 @@ final class BurstReplay {
                         .mapToDouble(draw -> {
                             double stretch = Math.pow(STEP, (double) step);
                             double coarse = coarser(stretch, draw);
-                            double duration = Rehearsal.of(draw.pattern(), shape, 1 / coarse, Double.POSITIVE_INFINITY)
+                            double duration = BurstResimulation.of(
+                                            draw.pattern(), shape, 1 / coarse, Double.POSITIVE_INFINITY)
                                     .duration(job.bursts().ports());
                             return stretch + draw.shrink() * (duration - coarse);
                         })

@@ -2,7 +2,6 @@ package io.fabrictwin.twin.whatif;
 
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Quantities;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -25,8 +24,8 @@ public record Changes(
     public static final String EVERYTHING = "all";
     public static final Changes NONE = new Changes(List.of(), List.of(), List.of(), 0, List.of(), 1);
 
-    private static final int MOST_ADDED = 256;
-    private static final double MOST_LOAD = 100;
+    public static final int MOST_ADDED = 256;
+    public static final double MOST_LOAD = 100;
 
     /** The new usable speed of a part's links, or of {@link #EVERYTHING}. */
     public record LinkSpeed(String part, long bps) {
@@ -56,23 +55,6 @@ public record Changes(
 
     public static Changes failing(List<String> parts) {
         return new Changes(parts, List.of(), List.of(), 0, List.of(), 1);
-    }
-
-    /** Reads a scenario file's keys, and leaves any others to the caller. */
-    public static Changes read(YamlSection yaml) {
-        List<LinkSpeed> speeds;
-        try {
-            speeds = yaml.texts("link-speed").stream().map(LinkSpeed::parse).toList();
-        } catch (BadInputException e) {
-            throw yaml.error("link-speed", String.valueOf(e.getMessage()));
-        }
-        return new Changes(
-                yaml.texts("fail"),
-                yaml.texts("drain"),
-                yaml.texts("restore"),
-                (int) yaml.integer("add-elements", 0, 0, MOST_ADDED),
-                speeds,
-                yaml.number("load", 1, 1 / MOST_LOAD, MOST_LOAD));
     }
 
     public Changes and(Changes more) {

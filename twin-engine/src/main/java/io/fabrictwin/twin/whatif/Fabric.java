@@ -10,11 +10,9 @@ import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.twin.topology.Capacity;
 import io.fabrictwin.twin.topology.Topology;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -34,7 +32,6 @@ final class Fabric {
     private final Set<String> removed;
 
     private @Nullable Capacity capacity;
-    private @Nullable Map<String, Double> podBps;
 
     private Fabric(Wiring wiring, Pods pods, List<Cable> live, Set<String> removed) {
         this.wiring = wiring;
@@ -72,18 +69,9 @@ final class Fabric {
         return new Fabric(new Wiring(devices, wiring.cables()), pods, cables, out);
     }
 
-    Fabric without(Collection<String> elements) {
-        Set<String> out = Set.copyOf(elements);
-        return keeping(cable ->
-                !out.contains(cable.a().device()) && !out.contains(cable.b().device()));
-    }
-
-    Fabric without(Cable lost) {
-        return keeping(cable -> !cable.equals(lost));
-    }
-
-    private Fabric keeping(Predicate<Cable> kept) {
-        return new Fabric(wiring, pods, live.stream().filter(kept).toList(), removed);
+    /** The working cables and their devices. */
+    Wiring live() {
+        return new Wiring(wiring.devices(), live);
     }
 
     List<Cable> liveCables() {
@@ -133,21 +121,13 @@ final class Fabric {
 
     Capacity capacity() {
         if (capacity == null) {
-            capacity = new Capacity(new Wiring(wiring.devices(), live));
+            capacity = new Capacity(live());
         }
         return capacity;
     }
 
     Pods pods() {
         return pods;
-    }
-
-    /** What the leaf's pod can exchange with the other pods. */
-    double podBps(String leaf) {
-        if (podBps == null) {
-            podBps = pods.onwardBps(live);
-        }
-        return podBps.getOrDefault(pods.of(leaf), 0.0);
     }
 
     private Set<String> cabled() {

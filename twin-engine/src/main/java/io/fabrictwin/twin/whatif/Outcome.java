@@ -6,6 +6,9 @@ import io.fabrictwin.schemas.wire.results.Estimate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What every job of the recording meets on one fabric.
@@ -47,20 +50,33 @@ record Outcome(List<Hit> jobs, Map<String, Double> headrooms, List<String> cutOf
     }
 
     Verdict verdict(boolean cut, Estimate slowdown) {
-        if (cut) {
-            return Verdict.PARTITIONED;
-        }
-        if (slowdown.getValue() > Verdict.SAFE_SLOWDOWN) {
-            return Verdict.DEGRADED;
-        }
-        return !doubted && slowdown.hasHigh() && slowdown.getHigh() <= Verdict.SAFE_SLOWDOWN
-                ? Verdict.SAFE
-                : Verdict.UNKNOWN;
+        return cut ? Verdict.PARTITIONED : Verdict.of(slowdown, doubted);
+    }
+
+    /** With only the jobs and the leaf that give its figures. */
+    Outcome worstOnly() {
+        List<Hit> hits = Stream.of(
+                        jobs.stream().findFirst(),
+                        jobs.stream()
+                                .max(Comparator.comparingDouble(
+                                        hit -> hit.slowdown().getLow())),
+                        jobs.stream()
+                                .max(Comparator.comparingDouble(
+                                        hit -> hit.slowdown().getHigh())))
+                .flatMap(Optional::stream)
+                .toList();
+        return new Outcome(
+                hits,
+                worstLeaves(1).stream().collect(Collectors.toMap(leaf -> leaf, leaf -> headroom())),
+                cutOff,
+                doubted);
     }
 
     /** Least headroom first, and then by name. */
     List<String> worstLeaves(int limit) {
+        double least = limit == 1 ? headroom() : Double.POSITIVE_INFINITY;
         return headrooms.entrySet().stream()
+                .filter(leaf -> leaf.getValue() <= least)
                 .sorted(Map.Entry.<String, Double>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
                 .limit(limit)
                 .map(Map.Entry::getKey)

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
 /** The groups of leaves that reach each other through one element. A fabric of one stage is one pod. */
@@ -44,33 +45,17 @@ final class Pods {
         return root;
     }
 
-    /** For each pod, what its elements pass on to the second stage. Leaves spray by their own links and cannot see that an element's way on is crowded, so the narrowest of those ways sets the pace of all. */
-    Map<String, Double> onwardBps(List<Cable> live) {
-        Map<String, double[]> elements = new TreeMap<>();
-        Map<String, String> podOf = new HashMap<>();
-        for (Cable cable : live) {
-            for (Endpoint end : List.of(cable.a(), cable.b())) {
-                if (!leaves.contains(end.device())) {
-                    elements.computeIfAbsent(end.device(), name -> new double[2])[joinsLeaf(cable) ? 0 : 1] +=
-                            cable.speedBps();
-                    if (joinsLeaf(cable)) {
-                        podOf.putIfAbsent(
-                                end.device(), of(other(cable, end.device()).device()));
-                    }
-                }
+    /** For each pod, the elements that these cables join to its leaves. */
+    Map<String, Set<String>> elements(List<Cable> cables) {
+        Map<String, Set<String>> elements = new HashMap<>();
+        for (Cable cable : cables) {
+            if (joinsLeaf(cable)) {
+                String leaf = (leaves.contains(cable.a().device()) ? cable.a() : cable.b()).device();
+                elements.computeIfAbsent(of(leaf), pod -> new TreeSet<>())
+                        .add(other(cable, leaf).device());
             }
         }
-        Map<String, Double> onward = new HashMap<>();
-        Map<String, Double> pace = new HashMap<>();
-        elements.forEach((element, bps) -> {
-            if (bps[0] > 0 && bps[1] > 0) {
-                String pod = podOf.getOrDefault(element, element);
-                onward.merge(pod, bps[0], Double::sum);
-                pace.merge(pod, Math.min(1, bps[1] / bps[0]), Math::min);
-            }
-        });
-        onward.replaceAll((pod, bps) -> bps * pace.getOrDefault(pod, 1.0));
-        return onward;
+        return elements;
     }
 
     /** Adds to each pod so many copies of its best-cabled element. */

@@ -7,10 +7,10 @@ import io.fabrictwin.schemas.wire.results.LatencyHistogram;
 import io.fabrictwin.schemas.wire.results.LatencyWindow;
 import io.fabrictwin.twin.bursts.WaitBand;
 import io.fabrictwin.twin.bursts.WaitCurve;
+import io.fabrictwin.twin.latency.EstimateBound;
 import io.fabrictwin.twin.latency.LatencyTally;
 import io.fabrictwin.twin.latency.PathDelay;
 import io.fabrictwin.twin.latency.Route;
-import io.fabrictwin.twin.latency.Side;
 import io.fabrictwin.twin.latency.WaitLimit;
 import io.fabrictwin.twin.load.Job;
 import java.util.ArrayList;
@@ -145,15 +145,15 @@ final class ScenarioLatency {
 
         PathDelay delay = new PathDelay(settings, linkBps, demand);
         LatencyWindow.Builder window =
-                LatencyWindow.newBuilder().setLow(histogram(delay.curve(Side.LOW, route), waits.low(), bytes));
+                LatencyWindow.newBuilder().setLow(histogram(delay.curve(EstimateBound.LOW, route), waits.low(), bytes));
         WaitCurve high = waits.high();
         if (replay.knowsWaits(stretch)) {
-            window.setValue(histogram(delay.curve(Side.VALUE, route), waits.value(), bytes));
+            window.setValue(histogram(delay.curve(EstimateBound.VALUE, route), waits.value(), bytes));
         } else if (!job.job.bursts().watermarks()) {
             double limitNs = Math.max(recorded.quantile(0.999).getHigh() * stretch * load, high.quantile(1));
             high = WaitCurve.of(level -> Math.min(WaitLimit.WATCHDOG_NS, limitNs));
         }
-        mix.add(window.setHigh(histogram(delay.curve(Side.HIGH, route), high, bytes))
+        mix.add(window.setHigh(histogram(delay.curve(EstimateBound.HIGH, route), high, bytes))
                 .build());
     }
 

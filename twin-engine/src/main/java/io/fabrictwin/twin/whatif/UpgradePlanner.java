@@ -14,18 +14,14 @@ final class UpgradePlanner {
     /** Other orders are tried for about this many placings in all. */
     private static final int PLACINGS = 200;
 
-    private final Trials trials;
-    private final Fabric fabric;
-    private final double load;
+    private final Trial trial;
 
-    UpgradePlanner(Trials trials, Fabric fabric, double load) {
-        this.trials = trials;
-        this.fabric = fabric;
-        this.load = load;
+    UpgradePlanner(Trial trial) {
+        this.trial = trial;
     }
 
     UpgradePlan plan() {
-        List<Answer.Failure> alone = trials.eachElement(fabric, load);
+        List<Answer.Failure> alone = trial.eachElement();
         List<Answer.Failure> blocked = alone.stream()
                 .filter(failure -> failure.verdict() != Verdict.SAFE)
                 .toList();
@@ -41,7 +37,7 @@ final class UpgradePlanner {
             fewest = waves.size() < fewest.size() ? waves : fewest;
         }
         Verdict verdict = alone.isEmpty() ? Verdict.UNKNOWN : alone.get(0).verdict();
-        return new UpgradePlan(verdict, fewest.stream().map(this::wave).toList(), blocked, trials.doubts);
+        return new UpgradePlan(verdict, fewest.stream().map(this::wave).toList(), blocked, trial.doubts);
     }
 
     private List<List<String>> firstFit(List<String> elements) {
@@ -57,11 +53,11 @@ final class UpgradePlanner {
     }
 
     private boolean isSafe(List<String> wave) {
-        return trials.on(fabric.without(wave), load).verdict() == Verdict.SAFE;
+        return trial.without(wave).verdict() == Verdict.SAFE;
     }
 
     private UpgradePlan.Wave wave(List<String> elements) {
-        Outcome outcome = trials.on(fabric.without(elements), load);
+        Outcome outcome = trial.without(elements);
         return new UpgradePlan.Wave(List.copyOf(elements), outcome.slowdown(), outcome.headroom());
     }
 }

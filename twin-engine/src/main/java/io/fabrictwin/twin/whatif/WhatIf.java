@@ -7,10 +7,12 @@ import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.twin.load.RecordedLoad;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,11 +36,13 @@ public final class WhatIf {
     }
 
     public Answer answer(Changes changes) {
-        Fabric fabric = trials.present.with(changes);
-        Outcome outcome = trials.on(fabric, changes.load());
-        List<Answer.Failure> next = nextFailures(fabric, outcome, changes.load());
+        Trial trial = trials.with(changes);
+        Outcome outcome = trial.outcome;
+        List<Answer.Failure> next = nextFailures(trial);
         JobModel worst = outcome.jobs().isEmpty() ? null : outcome.jobs().get(0).model();
-        Estimate iterationSlowdown = worst == null ? UNKNOWN : iterationSlowdown(worst, outcome.slowdown());
+        Estimate iterationSlowdown = worst == null
+                ? UNKNOWN
+                : iterationSlowdown(worst.job.duty() * worst.recordedStretch(), outcome.slowdown());
         double periodNs = worst == null ? Double.NaN : 1e9 * worst.job.periodS();
         return new Answer(
                 outcome.verdict(),
@@ -47,11 +51,11 @@ public final class WhatIf {
                 outcome.slowdown(),
                 iterationSlowdown,
                 iterationNs(periodNs, iterationSlowdown),
-                latency(fabric, outcome, changes.load()),
+                latency(trial, changes.load()),
                 new Answer.Baseline(
                         iterationNs(periodNs, Estimates.of(1, 1, 1, Basis.INFERRED)),
                         Answer.Latency.of(load.latency(), Basis.INFERRED)),
-                worstLeaves(fabric, outcome),
+                worstLeaves(trial.fabric, outcome),
                 jobs(outcome),
                 !next.isEmpty() && next.stream().allMatch(failure -> failure.verdict() == Verdict.SAFE),
                 next,
@@ -66,11 +70,10 @@ public final class WhatIf {
 
     /** The loss of each working element and cable on top of the changes, most harm first. */
     public FailureRanking each(Changes changes) {
-        Fabric fabric = trials.present.with(changes);
+        Trial trial = trials.with(changes);
         List<Answer.Failure> failures = Stream.concat(
-                        trials.eachElement(fabric, changes.load()).stream(),
-                        trials.eachCable(fabric, fabric.liveCables(), changes.load()).stream())
-                .sorted(Trials.MOST_HARM_FIRST)
+                        trial.eachElement().stream(), trial.eachCable(trial.fabric.liveCables()).stream())
+                .sorted(Trial.MOST_HARM_FIRST)
                 .toList();
         return new FailureRanking(
                 failures.isEmpty() ? Verdict.UNKNOWN : failures.get(0).verdict(), failures, trials.doubts);
@@ -78,30 +81,33 @@ public final class WhatIf {
 
     /** Waves for the elements that still work after the changes. */
     public UpgradePlan planUpgrade(Changes changes) {
-        return new UpgradePlanner(trials, trials.present.with(changes), changes.load()).plan();
+        return new UpgradePlanner(trials.with(changes)).plan();
+    }
+
+    /** The jobs port by port, for a simulator. Throws {@link BadInputException} also where the recording is too thin for that. */
+    public RecordedTraffic traffic(Changes changes) {
+        return RecordedTraffic.of(load, trials, trials.with(changes), changes.load());
     }
 
     /** No cable does more harm than its element, so only those of the worst leaves need trying. */
-    private List<Answer.Failure> nextFailures(Fabric fabric, Outcome outcome, double factor) {
-        if (outcome.verdict() == Verdict.PARTITIONED) {
+    private static List<Answer.Failure> nextFailures(Trial trial) {
+        if (trial.outcome.verdict() == Verdict.PARTITIONED) {
             return List.of();
         }
-        List<String> leaves = outcome.worstLeaves(WORST_LEAVES);
-        List<Cable> cables = fabric.liveCables().stream()
-                .filter(cable -> leaves.contains(cable.a().device())
-                        || leaves.contains(cable.b().device()))
+        List<Cable> cables = trial.outcome.worstLeaves(WORST_LEAVES).stream()
+                .flatMap(leaf -> trial.cablesOf(leaf).stream())
                 .toList();
-        return Stream.of(trials.eachElement(fabric, factor), trials.eachCable(fabric, cables, factor))
+        return Stream.of(trial.eachElement(), trial.eachCable(cables))
                 .flatMap(failures -> failures.stream().limit(1))
                 .toList();
     }
 
-    /** Compute takes as long as it did, and the next burst waits for it. */
-    private static Estimate iterationSlowdown(JobModel job, Estimate slowdown) {
+    /** Compute takes as long as it did, and the next burst waits for it. {@code busy} is the share of the time that bursts took. */
+    public static Estimate iterationSlowdown(double busy, Estimate slowdown) {
         if (!slowdown.hasValue()) {
             return slowdown;
         }
-        double share = Math.min(1, job.job.duty() * job.recordedStretch());
+        double share = Math.min(1, busy);
         return Estimates.of(
                 1 + share * (slowdown.getValue() - 1),
                 1 + share * (slowdown.getLow() - 1),
@@ -119,22 +125,21 @@ public final class WhatIf {
                 : UNKNOWN;
     }
 
-    private Answer.Latency latency(Fabric fabric, Outcome outcome, double factor) {
-        if (!outcome.slowdown().hasValue()) {
+    private Answer.Latency latency(Trial trial, double factor) {
+        if (!trial.outcome.slowdown().hasValue()) {
             return new Answer.Latency(UNKNOWN, UNKNOWN, UNKNOWN);
         }
-        ScenarioLatency latency = new ScenarioLatency(load.settings(), fabric, factor);
-        for (PhaseModel phase : trials.phases) {
-            double[] capacityBps = phase.capacities(fabric);
-            phase.jobs.stream()
-                    .filter(job -> !job.isCut(capacityBps))
-                    .forEach(job -> latency.add(phase, job, capacityBps));
+        ScenarioLatency latency = new ScenarioLatency(load.settings(), trial.fabric, factor);
+        for (PhaseLoad phase : trial.phases) {
+            phase.phase.jobs.stream()
+                    .filter(job -> !phase.of(job).cut())
+                    .forEach(job -> latency.add(phase.phase, job, phase.capacityBps));
         }
         return Answer.Latency.of(Objects.requireNonNullElse(latency.result(), load.latency()), Basis.PREDICTED);
     }
 
     private List<Answer.Leaf> worstLeaves(Fabric fabric, Outcome outcome) {
-        Map<String, Double> before = trials.on(trials.present, 1).headrooms();
+        Map<String, Double> before = trials.with(Changes.NONE).outcome.headrooms();
         return outcome.worstLeaves(WORST_LEAVES).stream()
                 .map(leaf -> new Answer.Leaf(
                         leaf,
@@ -145,19 +150,18 @@ public final class WhatIf {
                 .toList();
     }
 
-    /** A job that runs through several phases is listed once, at its worst. */
+    /** A job that runs through several phases is listed once, at its worst, though it may lack a few ports in some of them. */
     private static List<Answer.Job> jobs(Outcome outcome) {
-        Map<List<Endpoint>, Answer.Job> jobs = new LinkedHashMap<>();
+        Map<Endpoint, Answer.Job> jobs = new LinkedHashMap<>();
+        Set<Endpoint> listed = new HashSet<>();
         for (Outcome.Hit hit : outcome.jobs()) {
             List<Endpoint> ports = hit.model().job.ports();
-            jobs.putIfAbsent(
-                    ports,
-                    new Answer.Job(
-                            "job at " + ports.get(0),
-                            outcome.verdict(hit.cut(), hit.slowdown()),
-                            hit.slowdown(),
-                            ports.stream().map(Endpoint::device).distinct().toList(),
-                            ports));
+            if (!jobs.containsKey(ports.get(0))
+                    && 2 * ports.stream().filter(listed::contains).count() <= ports.size()) {
+                listed.addAll(ports);
+                jobs.put(
+                        ports.get(0), Answer.Job.of(ports, outcome.verdict(hit.cut(), hit.slowdown()), hit.slowdown()));
+            }
         }
         return List.copyOf(jobs.values());
     }

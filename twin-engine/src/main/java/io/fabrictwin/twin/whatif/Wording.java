@@ -14,14 +14,17 @@ final class Wording {
     private Wording() {}
 
     static String reason(Outcome outcome, List<String> doubts) {
-        Estimate slowdown = outcome.slowdown();
-        return switch (outcome.verdict()) {
-            case PARTITIONED ->
-                outcome.cutOff().isEmpty()
-                        ? "ports that talk to each other no longer can"
-                        : outcome.cutOff().size() == 1
-                                ? outcome.cutOff().get(0) + " loses its last link"
-                                : outcome.cutOff().size() + " leaves lose their last link";
+        if (outcome.verdict() != Verdict.PARTITIONED || outcome.cutOff().isEmpty()) {
+            return reason(outcome.verdict(), outcome.slowdown(), doubts);
+        }
+        return outcome.cutOff().size() == 1
+                ? outcome.cutOff().get(0) + " loses its last link"
+                : outcome.cutOff().size() + " leaves lose their last link";
+    }
+
+    static String reason(Verdict verdict, Estimate slowdown, List<String> doubts) {
+        return switch (verdict) {
+            case PARTITIONED -> "ports that talk to each other no longer can";
             case DEGRADED -> "the worst-hit job's collectives take " + percent(slowdown.getValue()) + " longer";
             case SAFE ->
                 slowdown.getHigh() <= 1

@@ -19,7 +19,7 @@ class FluidPortTest {
 
     @Test
     void anIncastOfEightWaitsEvenlyUpToSevenEighthsOfItsDrainTime() {
-        Rehearsal incast = Rehearsal.of(TOGETHER, new PortShape(8, 1, false), 1, NEVER);
+        BurstResimulation incast = BurstResimulation.of(TOGETHER, new PortShape(8, 1, false), 1, NEVER);
 
         assertThat(incast.duration(1)).isCloseTo(1, within(1e-6));
         assertThat(incast.waits().quantile(0.5)).isCloseTo(0.5 * 7 / 8, withinPercentage(3));
@@ -28,7 +28,7 @@ class FluidPortTest {
 
     @Test
     void aPauseCapsTheWaitAndLeavesTheDurationAlone() {
-        Rehearsal paused = Rehearsal.of(TOGETHER, new PortShape(8, 1, true), 1, 0.01);
+        BurstResimulation paused = BurstResimulation.of(TOGETHER, new PortShape(8, 1, true), 1, 0.01);
 
         assertThat(paused.duration(1)).isCloseTo(1, within(1e-6));
         assertThat(paused.waits().quantile(0.5)).isCloseTo(8 * 0.01, withinPercentage(1));
@@ -39,8 +39,9 @@ class FluidPortTest {
     void aLoneSenderQueuesOnlyWhatThePortCannotDrain() {
         PortShape lone = new PortShape(1, 1, false);
 
-        assertThat(Rehearsal.of(TOGETHER, lone, 1, NEVER).waits().quantile(1)).isZero();
-        assertThat(Rehearsal.of(TOGETHER, lone, 0.8, NEVER).waits().quantile(0.99))
+        assertThat(BurstResimulation.of(TOGETHER, lone, 1, NEVER).waits().quantile(1))
+                .isZero();
+        assertThat(BurstResimulation.of(TOGETHER, lone, 0.8, NEVER).waits().quantile(0.99))
                 .isCloseTo(0.99 * 0.25, withinPercentage(1));
     }
 

@@ -3,11 +3,12 @@ package io.fabrictwin.twin.cabling;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.fabrictwin.formats.csv.CablingPlan;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.fabric.Cable;
-import io.fabrictwin.schemas.fabric.CablingPlan;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.wire.results.LinkWindow.State;
 import io.fabrictwin.twin.cabling.CablingFinding.Kind;
 import java.io.IOException;
@@ -60,9 +61,46 @@ class CablingCheckTest {
         SeenWiring seen = seen(PLAN.subList(1, 4));
         seen.add(PLAN.get(0).a(), State.DOWN, Endpoint.parse("y|7"), SPEED);
 
-        assertThat(new CablingCheck(PLAN).check(seen).findings())
+        assertThat(check(PLAN, seen).findings())
                 .extracting(CablingFinding::kind)
                 .containsExactly(Kind.MISSING, Kind.UNEVEN);
+    }
+
+    @Test
+    void thePlanMaySpellNamesOtherwiseAndListACableInBothSpellings() {
+        SeenWiring seen = new SeenWiring();
+        seen.add(Endpoint.parse("leaf|Eth1/1"), State.UP, Endpoint.parse("spine.example.net|Ethernet7"), SPEED);
+        Cable planned = cable("LEAF.example.net|Ethernet1/1", "spine|Et7");
+        Cable again = cable("spine.example.net|Ethernet7", "leaf|Eth1/1");
+
+        assertThat(check(List.of(planned, again), seen)).isEqualTo(new CablingCheck.Outcome(1, 1, 0, List.of()));
+        assertThat(check(List.of(planned, new Cable(again.a(), again.b(), SPEED / 4)), seen)
+                        .findings())
+                .extracting(CablingFinding::kind)
+                .containsExactly(Kind.WRONG_SPEED);
+    }
+
+    @Test
+    void aPeerThatIsOnlyAnIndexOrAMacIsNeitherRightNorWrong() {
+        SeenWiring seen = new SeenWiring();
+        seen.add(Endpoint.parse("leaf|et1"), State.UP, Endpoint.parse("spine|506"), SPEED);
+        seen.add(Endpoint.parse("leaf|et2"), State.UP, Endpoint.parse("02:00:00:00:00:01|et1"), SPEED);
+
+        assertThat(check(List.of(cable("leaf|et1", "spine|et1"), cable("leaf|et2", "other|et1")), seen)
+                        .findings())
+                .extracting(CablingFinding::kind)
+                .containsExactly(Kind.UNSEEN, Kind.UNSEEN);
+    }
+
+    @Test
+    void endsThatDisagreeOnTheirSpeedAreNotCorrect() {
+        SeenWiring seen = new SeenWiring();
+        seen.add(PLAN.get(0).a(), State.UP, PLAN.get(0).b(), SPEED);
+        seen.add(PLAN.get(0).b(), State.UP, PLAN.get(0).a(), 2 * SPEED);
+
+        assertThat(check(PLAN.subList(0, 1), seen).findings())
+                .singleElement()
+                .matches(finding -> finding.detail().contains("400.0 Gb/s and 800.0 Gb/s"));
     }
 
     @Test
@@ -71,7 +109,7 @@ class CablingCheckTest {
         seen.add(PLAN.get(0).a(), State.UP, PLAN.get(0).b(), SPEED);
         seen.add(PLAN.get(1).a(), State.UP, null, SPEED);
 
-        CablingCheck.Outcome outcome = new CablingCheck(PLAN).check(seen);
+        CablingCheck.Outcome outcome = check(PLAN, seen);
 
         assertThat(outcome.correct()).isEqualTo(1);
         assertThat(outcome.findings())
@@ -86,17 +124,18 @@ class CablingCheckTest {
         try (Writer out = Files.newBufferedWriter(folder.resolve("plan.csv"))) {
             CablingPlan.write(seen(chassis).cables(leaves), out);
         }
-        List<Cable> plan = CablingPlan.read(folder.resolve("plan.csv"));
+        List<Cable> plan = CablingPlan.read(folder.resolve("plan.csv")).stream()
+                .map(PlannedCable::cable)
+                .toList();
         assertThat(plan).hasSize(896).containsExactlyInAnyOrderElementsOf(chassis);
-        assertThat(new CablingCheck(plan).check(seen(chassis)))
-                .isEqualTo(new CablingCheck.Outcome(896, 896, List.of()));
+        assertThat(check(plan, seen(chassis))).isEqualTo(new CablingCheck.Outcome(896, 896, 0, List.of()));
 
         Cable first = chassis.get(0);
         Cable second = chassis.get(500);
         chassis.set(0, new Cable(first.a(), second.b(), SPEED));
         chassis.set(500, new Cable(second.a(), first.b(), SPEED));
 
-        assertThat(new CablingCheck(plan).check(seen(chassis)).findings())
+        assertThat(check(plan, seen(chassis)).findings())
                 .filteredOn(finding -> finding.kind() != Kind.UNEVEN)
                 .singleElement()
                 .matches(finding -> finding.kind() == Kind.SWAPPED
@@ -121,8 +160,12 @@ class CablingCheckTest {
         return cables;
     }
 
+    private static CablingCheck.Outcome check(List<Cable> plan, SeenWiring seen) {
+        return CablingCheck.check(plan.stream().map(PlannedCable::of).toList(), seen);
+    }
+
     private static CablingCheck.Outcome check(Cable... live) {
-        return new CablingCheck(PLAN).check(seen(List.of(live)));
+        return check(PLAN, seen(List.of(live)));
     }
 
     private static SeenWiring seen(List<Cable> live) {

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Forecast;
-import io.fabrictwin.twin.state.Decoder;
-import io.fabrictwin.twin.state.Encoder;
 import io.fabrictwin.twin.time.Window;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,25 +61,6 @@ class ScoredSeriesTest {
         series.close(new Window(2 * SECOND, SECOND), Estimate.getDefaultInstance(), all::add);
 
         assertThat(all).isEmpty();
-    }
-
-    @Test
-    void aRestoredSeriesGoesOnAsTheOriginalDoes() {
-        ScoredSeries original = new ScoredSeries("", "p99_ns", 3);
-        ScoredSeries restored = original;
-        List<Forecast> expected = new ArrayList<>();
-        List<Forecast> actual = new ArrayList<>();
-        for (int window = 1; window < 50; window++) {
-            Encoder saved = new Encoder();
-            restored.save(saved);
-            restored = new ScoredSeries("", "p99_ns", 3);
-            restored.restore(new Decoder(saved.toBytes()));
-            Estimate now = Estimates.measured(1 + window * window % 7);
-            original.close(new Window(window * SECOND, SECOND), now, expected::add);
-            restored.close(new Window(window * SECOND, SECOND), now, actual::add);
-        }
-
-        assertThat(actual).isNotEmpty().isEqualTo(expected);
     }
 
     private static List<Forecast> scored(IntToDoubleFunction value) {

@@ -53,7 +53,7 @@ class CongestionTest {
         long startNs = 1_800_000_000 * secondNs;
         long[] pausesPerS = {12_000, 300, 0};
         RunTotals totals = new RunTotals();
-        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, 1, totals);
+        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, totals);
         for (int sample = 0; sample < 10; sample++) {
             twin.accept(Tick.regular("test", startNs + sample * secondNs, secondNs));
             long atNs = startNs + sample * secondNs + secondNs / 2;
@@ -88,7 +88,7 @@ class CongestionTest {
         long secondNs = 1_000_000_000;
         long startNs = 1_800_000_000 * secondNs;
         RunTotals totals = new RunTotals();
-        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, 1, totals);
+        Twin twin = new Twin(new Scope("test", "test"), FabricSettings.DEFAULT, totals);
         for (int sample = 0; sample < 24; sample++) {
             twin.accept(Tick.regular("test", startNs + sample * secondNs, secondNs));
             long atNs = startNs + sample * secondNs + secondNs / 2;

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class LatencyTest {
     private static final List<Integer> PORTS = Traffic.ports(0, SteppedFabric.PORTS, 1);
+    private static final String WATERMARKS = "ingress_peak_bytes of each port, or peak_bytes of each VOQ";
     private static final SteppedFabric INCAST = new SteppedFabric(1, Traffic.incast(PORTS, 4, 2e6)).run();
     private static final SteppedFabric RING = new SteppedFabric(2, Traffic.ring(PORTS, 4, 2e7)).run();
 
@@ -87,9 +88,7 @@ class LatencyTest {
             highNs = p99.getHigh();
             missing.add(twin.last("").getLatencies(0).getNarrowWith());
         }
-        assertThat(missing)
-                .containsExactly(
-                        "peak_bytes of each VOQ", "out_bytes and peak_bytes of each VOQ", "out_bytes of each port");
+        assertThat(missing).containsExactly(WATERMARKS, WATERMARKS, "out_bytes of each port");
     }
 
     @Test
@@ -109,12 +108,12 @@ class LatencyTest {
         PortWindow port = leaf.getPorts(0);
 
         assertThat(port.getSenders()).isEqualTo(7);
-        assertThat(port.getCreditBps().getValue()).isCloseTo(port.getOutBps(), withinPercentage(15));
+        assertThat(port.getCreditBps().getValue()).isEqualTo(100e9);
         assertThat(port.getDepthBytes().getValue()).isCloseTo(6 * 2e6, withinPercentage(10));
         assertThat(port.getP99Ns().getValue()).isCloseTo(INCAST.latencyNs(0.99), withinPercentage(8));
         assertThat(leaf.getVoqsList()).hasSize(28).allSatisfy(voq -> {
             assertThat(voq.getDepthBytes().getBasis()).isEqualTo(Basis.MEASURED);
-            assertThat(voq.getCreditBps().getBasis()).isEqualTo(Basis.INFERRED);
+            assertThat(voq.getCreditBps().getValue()).isCloseTo(100e9 / 7, withinPercentage(20));
             assertThat(voq.getGuessed()).isFalse();
         });
     }
@@ -143,12 +142,6 @@ class LatencyTest {
         assertThat(headroom(RING, "ncp-1")).isCloseTo(0.145, withinPercentage(5));
         assertThat(headroom(INCAST, "ncp-0")).isCloseTo(0.145, withinPercentage(5));
         assertThat(headroom(INCAST, "ncp-1")).isGreaterThan(4);
-    }
-
-    @Test
-    void partitionsChangeNoResult() {
-        assertThat(new Mirrored(INCAST, Mirrored.ALL, 7).results)
-                .containsExactlyInAnyOrderElementsOf(new Mirrored(INCAST, Mirrored.ALL).results);
     }
 
     private static double headroom(SteppedFabric fabric, String leaf) {

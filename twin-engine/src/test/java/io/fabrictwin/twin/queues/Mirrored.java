@@ -2,10 +2,13 @@ package io.fabrictwin.twin.queues;
 
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
+import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
+import io.fabrictwin.schemas.wire.results.LatencyWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.RunTotals;
 import io.fabrictwin.twin.Twin;
@@ -26,12 +29,24 @@ final class Mirrored {
     final List<Results> results = new ArrayList<>();
 
     Mirrored(SteppedFabric fabric, BiPredicate<Kind, Metric> kept) {
-        this(fabric, kept, 1);
+        this(fabric.settings(), fabric.telemetry(kept));
     }
 
-    Mirrored(SteppedFabric fabric, BiPredicate<Kind, Metric> kept, int partitions) {
-        Twin twin = new Twin(new Scope("test", "test"), fabric.settings(), partitions, totals.andThen(results::add));
-        fabric.telemetry(kept).forEach(twin::accept);
+    Mirrored(SteppedFabric fabric, Exports box) {
+        this(fabric.settings(), fabric.telemetry(box));
+    }
+
+    Mirrored(FabricSettings settings, List<Telemetry> telemetry) {
+        Twin twin = new Twin(new Scope("test", "test"), settings, totals.andThen(results::add));
+        telemetry.forEach(twin::accept);
+    }
+
+    /** The fabric's latency in each window that has one. */
+    List<LatencyWindow> windows() {
+        return results.stream()
+                .filter(one -> one.getDevice().isEmpty())
+                .flatMap(one -> one.getLatenciesList().stream())
+                .toList();
     }
 
     Estimate latency(double quantile) {

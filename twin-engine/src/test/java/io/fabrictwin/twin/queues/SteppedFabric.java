@@ -16,8 +16,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,9 @@ public final class SteppedFabric {
     public int windows = 9;
     public double backgroundLoad;
 
+    /** Is told each window before it begins, and may change the hosts and links. */
+    public IntConsumer script = window -> {};
+
     /** The share of its speed at which each port's host accepts bytes. At 0 it stalls, and sends no pause. */
     public final double[] accepted = new double[PORTS];
 
@@ -53,9 +59,13 @@ public final class SteppedFabric {
     private final List<ArrayDeque<Chunk>> hosts = new ArrayList<>();
     private final Voq[][] voqs = new Voq[PORTS][LEAVES];
     private final double[] held = new double[PORTS];
+    private final double[] mostHeld = new double[PORTS];
+    private final double[] pausingNs = new double[PORTS];
+    private final double[] pausedNs = new double[PORTS];
     private final double[] inBytes = new double[PORTS];
     private final double[] outBytes = new double[PORTS];
     private final double[] queued = new double[PORTS];
+    private final double[] sincePause = new double[PORTS];
     private final long[] pausesOut = new long[PORTS];
     private final long[] pausesIn = new long[PORTS];
     private final double[] upBytes = new double[LEAVES];
@@ -116,9 +126,11 @@ public final class SteppedFabric {
     }
 
     public SteppedFabric run() {
+
         long[] phasesNs =
                 random.longs(LEAVES, WINDOW_NS / 20, WINDOW_NS * 19 / 20).toArray();
         for (int window = 0; window < windows; window++) {
+            script.accept(window);
             TreeMap<Long, Integer> samples = new TreeMap<>();
             for (int leaf = 0; leaf < LEAVES; leaf++) {
                 samples.put(window * WINDOW_NS + phasesNs[leaf] + random.nextInt(2_000_000), leaf);
@@ -146,11 +158,21 @@ public final class SteppedFabric {
         return runs.get(job).busyNs / runs.get(job).bytes;
     }
 
-    /** The frames and their ticks, with only the metrics that the filter keeps. */
+    /** The frames and their ticks, with only the metrics that the filter keeps, and no ingress watermark or pause time. */
     public List<Telemetry> telemetry(BiPredicate<Kind, Metric> kept) {
+        Set<Metric> ofBoxes = Set.of(Metric.INGRESS_PEAK_BYTES, Metric.PFC_IN_NS, Metric.PFC_OUT_NS);
+        return withTicks(frame -> only(frame, (kind, metric) -> kept.test(kind, metric) && !ofBoxes.contains(metric)));
+    }
+
+    /** The frames and their ticks, as a kind of box gives them. */
+    public List<Telemetry> telemetry(Exports box) {
+        return withTicks(box.reader());
+    }
+
+    private List<Telemetry> withTicks(UnaryOperator<Frame> change) {
         List<Telemetry> records = new ArrayList<>(List.of(Tick.regular("test", START_NS, WINDOW_NS)));
         for (int i = 0; i < frames.size(); i++) {
-            records.add(only(frames.get(i), kept));
+            records.add(change.apply(frames.get(i)));
             if (i % LEAVES == LEAVES - 1) {
                 records.add(Tick.regular("test", START_NS + (i / LEAVES + 1) * WINDOW_NS, WINDOW_NS));
             }
@@ -196,7 +218,14 @@ public final class SteppedFabric {
     private void send(int port) {
         ArrayDeque<Chunk> host = hosts.get(port);
         double room = Math.min(PORT_BYTES, thresholdBytes - held[port]);
-        pausesOut[port] += room < PORT_BYTES && !host.isEmpty() ? 1 : 0;
+        boolean paused = room < PORT_BYTES && !host.isEmpty();
+        // A pause ends once a part of the threshold has drained, and is renewed where nothing drains.
+        sincePause[port] += !paused ? 0 : room > 1 ? room : PORT_BYTES;
+        if (paused && sincePause[port] > thresholdBytes / 8.0) {
+            sincePause[port] = 0;
+            pausesOut[port]++;
+        }
+        pausingNs[port] += paused ? STEP_NS * (1 - room / PORT_BYTES) : 0;
         while (room > 1 && !host.isEmpty() && host.element().atNs <= nowNs) {
             Chunk message = host.element();
             double bytes = Math.min(room, message.bytes);
@@ -206,6 +235,7 @@ public final class SteppedFabric {
             voq.peak = Math.max(voq.peak, voq.depth);
             queued[message.to] += bytes;
             held[port] += bytes;
+            mostHeld[port] = Math.max(mostHeld[port], held[port]);
             inBytes[port] += bytes;
             room -= bytes;
             message.bytes -= bytes;
@@ -245,6 +275,7 @@ public final class SteppedFabric {
 
     private void grant(int port) {
         pausesIn[port] += accepted[port] > 0 && accepted[port] < 1 ? 1 : 0;
+        pausedNs[port] += accepted[port] > 0 ? STEP_NS * (1 - accepted[port]) : 0;
         double left = PORT_BYTES * accepted[port];
         int hungry = 0;
         for (Voq voq : voqs[port]) {
@@ -307,7 +338,11 @@ public final class SteppedFabric {
                     .put(Kind.PORT, name, atNs, Metric.IN_BYTES, (long) inBytes[port])
                     .put(Kind.PORT, name, atNs, Metric.OUT_BYTES, (long) outBytes[port])
                     .put(Kind.PORT, name, atNs, Metric.PFC_IN_FRAMES, pausesIn[port])
-                    .put(Kind.PORT, name, atNs, Metric.PFC_OUT_FRAMES, pausesOut[port]);
+                    .put(Kind.PORT, name, atNs, Metric.PFC_OUT_FRAMES, pausesOut[port])
+                    .put(Kind.PORT, name, atNs, Metric.PFC_IN_NS, (long) pausedNs[port])
+                    .put(Kind.PORT, name, atNs, Metric.PFC_OUT_NS, (long) pausingNs[port])
+                    .put(Kind.PORT, name, atNs, Metric.INGRESS_PEAK_BYTES, (long) mostHeld[port]);
+            mostHeld[port] = held[port];
         }
         for (int link = 0; link < LINKS; link++) {
             String name = "fab-" + link;

@@ -117,6 +117,58 @@ class WhatIfTest {
     }
 
     @Test
+    void aRingAndAnAllToAllOfOneLoadOnTheSameLeavesStayTwoJobs() {
+        List<Integer> even = Traffic.ports(0, 32, 2);
+        List<Integer> odd = Traffic.ports(1, 32, 2);
+        SteppedFabric fabric = run(0, Traffic.ring(even, 2, 1.5e7), Traffic.allToAll(odd, 1e6, 1, 0));
+
+        Answer answer = new WhatIf(read(fabric, fabric.telemetry((kind, metric) -> metric != Metric.PEAK_BYTES)))
+                .answer(fail("ncf-0", "ncf-1"));
+
+        assertThat(answer.jobs()).extracting(job -> job.ports().size()).containsExactly(16, 16);
+        assertThat(answer.slowdown().getValue()).as("they meet only by chance").isBetween(1.03, 1.25);
+        assertThat(answer.slowdown().getHigh()).as("but may always").isGreaterThan(1.6);
+    }
+
+    @Test
+    void withoutVoqsAnIncastsSendersGoAtTheirReceiversPace() {
+        SteppedFabric fabric = run(0, Traffic.incast(PORTS, 1, 1e6));
+
+        Answer answer = new WhatIf(read(fabric, fabric.telemetry((kind, metric) -> kind != Kind.VOQ)))
+                .answer(fail("ncf-0", "ncf-1"));
+
+        assertThat(answer.jobs()).hasSize(1);
+        assertThat(answer.verdict()).isEqualTo(Verdict.SAFE);
+    }
+
+    @Test
+    void eachFailureGetsTheFiguresThatAskingAboutItAloneDoes() {
+        SteppedFabric fabric = run(
+                0,
+                Traffic.ring(Traffic.ports(0, 32, 2), 2, 2e7),
+                Traffic.allToAll(Traffic.ports(1, 32, 2), 5e5, 1, 0.5));
+        Changes before = fail("ncf-3", "ncp-1|fab-0", "ncp-2|fab-2", "ncp-2|fab-3");
+
+        for (boolean voqs : List.of(true, false)) {
+            WhatIf whatIf = new WhatIf(read(
+                    fabric,
+                    fabric.telemetry((kind, metric) -> metric != Metric.PEAK_BYTES && (voqs || kind != Kind.VOQ))));
+            List<Answer.Failure> failures = whatIf.each(before).failures();
+            for (int rank = 0; rank < failures.size(); rank += 1 + rank / 3) {
+                Answer.Failure failure = failures.get(rank);
+                Answer alone = whatIf.answer(before.and(fail(failure.part())));
+                assertThat(failure.verdict()).as(failure.part()).isEqualTo(alone.verdict());
+                assertThat(failure.slowdown().getValue())
+                        .as(failure.part())
+                        .isCloseTo(alone.slowdown().getValue(), withinPercentage(1e-6));
+                assertThat(failure.headroom())
+                        .as(failure.part())
+                        .isEqualTo(alone.worstLeaves().get(0).headroom());
+            }
+        }
+    }
+
+    @Test
     void aWindowWithNewsOfVoqsButNotOfPortsIsNotAnIdleOne() {
         List<Telemetry> records = new ArrayList<>(HEALTHY.telemetry((kind, metric) -> true));
         int samples = 0;
