@@ -1,9 +1,9 @@
 package io.fabrictwin.analytics.kafka;
 
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.topics.Topic;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -23,13 +23,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A dead letter is the record's own bytes, with headers that say where it was found and what is wrong with it. Its key
- * is its flow, where that is known.
+ * is its run, where that is known.
  */
 public final class DeadLetters {
     private static final String REASON = "reason";
     private static final int REASON_CHARS = 500;
 
     private DeadLetters() {}
+
+    /** The record's bytes, less what would not fit beside the headers. */
+    public static byte[] value(byte @Nullable [] bytes) {
+        return bytes == null
+                ? new byte[0]
+                : Arrays.copyOf(bytes, Math.min(bytes.length, KafkaCluster.MAX_RECORD_BYTES / 2));
+    }
 
     public static Headers headers(String topic, int partition, long offset, String reason) {
         String line = Text.printable(reason.substring(0, Math.min(reason.length(), REASON_CHARS)));
@@ -53,8 +60,8 @@ public final class DeadLetters {
                 .orElse(0L);
     }
 
-    /** The reason of a flow's first letter from an offset on, or null where it has none. */
-    public static @Nullable String firstReason(KafkaCluster cluster, Flow flow, long fromOffset) {
+    /** The reason of a run's first letter from an offset on, or null where it has none. */
+    public static @Nullable String firstReason(KafkaCluster cluster, RunKey run, long fromOffset) {
         long end = end(cluster);
         if (end <= fromOffset) {
             return null;
@@ -69,7 +76,7 @@ public final class DeadLetters {
             consumer.seek(partition, fromOffset);
             while (consumer.position(partition) < end) {
                 for (ConsumerRecord<String, byte[]> letter : consumer.poll(Duration.ofMillis(200))) {
-                    if (flow.toString().equals(letter.key())) {
+                    if (run.toString().equals(letter.key())) {
                         return new String(letter.headers().lastHeader(REASON).value(), StandardCharsets.UTF_8);
                     }
                 }

@@ -2,16 +2,18 @@ package io.fabrictwin.analytics.kafka;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.fabrictwin.schemas.catalogue.Endpoint;
-import io.fabrictwin.schemas.fabric.Cable;
 import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.PlannedCable;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.pipeline.CableBody;
 import io.fabrictwin.schemas.wire.pipeline.Envelope;
 import io.fabrictwin.schemas.wire.pipeline.SettingsBody;
 import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -26,16 +28,16 @@ public final class Envelopes {
 
     private Envelopes() {}
 
-    public static Envelope.Builder of(Flow flow) {
+    public static Envelope.Builder of(RunKey run) {
         return Envelope.newBuilder()
                 .setVersion(VERSION)
-                .setFabric(flow.scope().fabric())
-                .setRun(flow.scope().run())
-                .setAttempt(flow.attempt());
+                .setFabric(run.scope().fabric())
+                .setRun(run.scope().run())
+                .setAttempt(run.attempt());
     }
 
-    public static Flow flowOf(Envelope envelope) {
-        return new Flow(new Scope(envelope.getFabric(), envelope.getRun()), envelope.getAttempt());
+    public static RunKey runOf(Envelope envelope) {
+        return new RunKey(new Scope(envelope.getFabric(), envelope.getRun()), envelope.getAttempt());
     }
 
     /** Throws {@link BadInputException} for bytes that are not an envelope of a known version. */
@@ -61,11 +63,11 @@ public final class Envelopes {
         return headers.lastHeader(ENVELOPE_HEADER) != null;
     }
 
-    public static Headers telemetryHeaders(Flow flow) {
+    public static Headers telemetryHeaders(RunKey run) {
         Headers headers = new RecordHeaders();
-        return flow.isLive()
+        return run.isLive()
                 ? headers
-                : headers.add(ATTEMPT_HEADER, flow.attempt().getBytes(StandardCharsets.UTF_8));
+                : headers.add(ATTEMPT_HEADER, run.attempt().getBytes(StandardCharsets.UTF_8));
     }
 
     public static String attempt(Headers headers) {
@@ -82,27 +84,55 @@ public final class Envelopes {
         if (settings.pauseThresholdBytes() != null) {
             body.setPauseThresholdBytes(settings.pauseThresholdBytes());
         }
-        for (Cable cable : settings.plan()) {
-            body.addPlan(CableBody.newBuilder()
-                    .setADevice(cable.a().device())
-                    .setAName(cable.a().name())
-                    .setBDevice(cable.b().device())
-                    .setBName(cable.b().name())
-                    .setSpeedBps(cable.speedBps()));
-        }
+        settings.plan().forEach(cable -> body.addPlan(encode(cable)));
+        new TreeMap<>(settings.changed()).forEach((setting, figure) -> body.putChanged(setting.key(), figure));
         return body.build();
     }
 
     public static FabricSettings decode(SettingsBody body) {
         return new FabricSettings(
-                YamlSection.constant(Transport.class, body.getTransport()),
+                transport(body.getTransport()),
                 body.hasBaseLatencyNs() ? body.getBaseLatencyNs() : null,
                 body.hasPauseThresholdBytes() ? body.getPauseThresholdBytes() : null,
-                body.getPlanList().stream()
-                        .map(cable -> new Cable(
-                                new Endpoint(cable.getADevice(), cable.getAName()),
-                                new Endpoint(cable.getBDevice(), cable.getBName()),
-                                cable.getSpeedBps()))
-                        .toList());
+                body.getPlanList().stream().map(Envelopes::decode).toList(),
+                Setting.fromKeys(body.getChangedMap()));
+    }
+
+    private static CableBody encode(PlannedCable cable) {
+        return CableBody.newBuilder()
+                .setADevice(cable.a().endpoint().device())
+                .setAName(cable.a().endpoint().name())
+                .setAFaceplate(cable.a().faceplate())
+                .setARack(cable.a().rack())
+                .setBDevice(cable.b().endpoint().device())
+                .setBName(cable.b().endpoint().name())
+                .setBFaceplate(cable.b().faceplate())
+                .setBRack(cable.b().rack())
+                .setSpeedBps(cable.speedBps())
+                .setLabel(cable.label())
+                .setOfInventory(cable.listing() != PlannedCable.Listing.PLAN)
+                .setIsOptional(cable.listing() == PlannedCable.Listing.OPTIONAL)
+                .build();
+    }
+
+    private static PlannedCable decode(CableBody cable) {
+        return new PlannedCable(
+                new PlannedCable.End(
+                        new Endpoint(cable.getADevice(), cable.getAName()), cable.getAFaceplate(), cable.getARack()),
+                new PlannedCable.End(
+                        new Endpoint(cable.getBDevice(), cable.getBName()), cable.getBFaceplate(), cable.getBRack()),
+                cable.getSpeedBps(),
+                cable.getLabel(),
+                cable.getIsOptional()
+                        ? PlannedCable.Listing.OPTIONAL
+                        : cable.getOfInventory() ? PlannedCable.Listing.INVENTORY : PlannedCable.Listing.PLAN);
+    }
+
+    private static Transport transport(String name) {
+        try {
+            return Transport.valueOf(name);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException(Text.quote(name) + " is no transport that this release knows", e);
+        }
     }
 }

@@ -1,7 +1,7 @@
 package io.fabrictwin.analytics.kafka;
 
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.topics.Topic;
+import io.fabrictwin.schemas.input.UnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +23,7 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -31,12 +32,16 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A Kafka cluster that holds the pipeline's topics. Thread-safe. */
 public final class KafkaCluster implements AutoCloseable {
     /** The largest record on any topic. */
     public static final int MAX_RECORD_BYTES = 16 << 20;
 
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaCluster.class);
+    private static final int SAFE_REPLICAS = 3;
     private static final int ANSWER_MS = 45_000;
     private static final int DEAD_LETTER_DAYS = 14;
 
@@ -84,7 +89,7 @@ public final class KafkaCluster implements AutoCloseable {
         return topic.nameUnder(settings.topicPrefix());
     }
 
-    /** The consumer group of the twin's stages, which is also the id of the Streams application. */
+    /** The twin's consumer group, which is also the id of the Streams application. */
     public String twinGroup() {
         return settings.topicPrefix() + ".twin";
     }
@@ -93,7 +98,7 @@ public final class KafkaCluster implements AutoCloseable {
         return settings.topicPrefix() + ".sink";
     }
 
-    /** How many partitions each stage has. */
+    /** How many partitions the fabrics spread over. */
     public int partitions() {
         return described(name(Topic.TELEMETRY)).partitions().size();
     }
@@ -127,9 +132,36 @@ public final class KafkaCluster implements AutoCloseable {
      * open.
      */
     public Map<TopicPartition, Long> endOffsets(Topic topic) {
-        Map<TopicPartition, Long> ends = offsets(topic, OffsetSpec.latest());
-        offsets(topic, OffsetSpec.earliest()).forEach(ends::remove);
+        return endOffsets(topic, IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    Map<TopicPartition, Long> endOffsets(Topic topic, IsolationLevel level) {
+        Map<TopicPartition, Long> ends = offsets(topic, OffsetSpec.latest(), level);
+        firstOffsets(topic).forEach(ends::remove);
         return ends;
+    }
+
+    /** The first offset that each partition still holds. */
+    public Map<TopicPartition, Long> firstOffsets(Topic topic) {
+        return offsets(topic, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    /** Has a group with no members go on from these offsets. */
+    public void moveGroup(String group, Map<TopicPartition, Long> offsets) {
+        await(admin.alterConsumerGroupOffsets(
+                        group,
+                        offsets.entrySet().stream()
+                                .collect(Collectors.toMap(
+                                        Map.Entry::getKey, entry -> new OffsetAndMetadata(entry.getValue()))))
+                .all());
+    }
+
+    public Set<String> topicNames() {
+        return await(admin.listTopics().names());
+    }
+
+    public void deleteTopics(List<String> names) {
+        await(admin.deleteTopics(names).all());
     }
 
     /** The offset that a group will read next, for the partitions that it has begun. */
@@ -177,27 +209,27 @@ public final class KafkaCluster implements AutoCloseable {
         admin.close(Duration.ZERO);
     }
 
-    private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which) {
+    private Map<TopicPartition, Long> offsets(Topic topic, OffsetSpec which, IsolationLevel level) {
         String name = name(topic);
         Map<TopicPartition, OffsetSpec> wanted = IntStream.range(
                         0, described(name).partitions().size())
                 .boxed()
                 .collect(Collectors.toMap(index -> new TopicPartition(name, index), index -> which));
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(admin.listOffsets(wanted, new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED))
-                        .all())
+        await(admin.listOffsets(wanted, new ListOffsetsOptions(level)).all())
                 .forEach((partition, info) -> offsets.put(partition, info.offset()));
         return offsets;
     }
 
     private void createTopics() {
-        Set<String> existing = await(admin.listTopics().names());
+        Set<String> existing = topicNames();
         String first = name(Topic.TELEMETRY);
         int partitions = existing.contains(first)
                 ? describe(first).partitions().size()
                 : Objects.requireNonNullElse(settings.partitions(), settings.connection() == null ? 2 : 6);
-        short replicas =
-                (short) Math.min(3, await(admin.describeCluster().nodes()).size());
+        short replicas = existing.contains(first)
+                ? (short) describe(first).partitions().get(0).replicas().size()
+                : newReplicas();
         List<NewTopic> missing = new ArrayList<>();
         for (Topic topic : Topic.values()) {
             if (!existing.contains(name(topic))) {
@@ -218,12 +250,28 @@ public final class KafkaCluster implements AutoCloseable {
             TopicDescription found = describe(name(topic));
             topics.put(found.name(), found);
             if (topic != Topic.DEAD_LETTERS && found.partitions().size() != wanted) {
-                throw new BadInputException("the topic " + found.name() + " has "
-                        + found.partitions().size()
-                        + " partitions, not " + wanted + ". The twin's state is tied to their number:"
-                        + " to change it, start afresh under another kafka.topic-prefix");
+                throw new BadInputException(
+                        "the topic " + found.name() + " has "
+                                + found.partitions().size()
+                                + " partitions, not " + wanted
+                                + ". To change their number, give another kafka.topic-prefix too: the twin then takes its cables and open incidents from the store");
             }
         }
+    }
+
+    private short newReplicas() {
+        int brokers = await(admin.describeCluster().nodes()).size();
+        Integer wanted = settings.replicas();
+        if (wanted != null && wanted > brokers) {
+            throw new UnavailableException("kafka.replicas is " + wanted + ", but only " + brokers
+                    + " brokers are up at " + address() + ": start the others");
+        }
+        if (wanted == null && brokers < SAFE_REPLICAS && settings.connection() != null) {
+            LOG.warn(
+                    "the topics get {} copies, one on each broker that is up: set kafka.replicas if more are to come",
+                    brokers);
+        }
+        return (short) (wanted != null ? wanted : Math.min(SAFE_REPLICAS, brokers));
     }
 
     private Map<String, String> topicConfig(Topic topic, int replicas) {
@@ -233,7 +281,7 @@ public final class KafkaCluster implements AutoCloseable {
                 TopicConfig.SEGMENT_MS_CONFIG, Long.toString(retention.toMillis() / 6),
                 TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(256 << 20),
                 TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MAX_RECORD_BYTES),
-                TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= 3 ? "2" : "1",
+                TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas >= SAFE_REPLICAS ? "2" : "1",
                 // A recording from years ago must not expire on arrival.
                 TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
     }

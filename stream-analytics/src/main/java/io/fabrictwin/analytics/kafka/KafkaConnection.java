@@ -1,18 +1,12 @@
 package io.fabrictwin.analytics.kafka;
 
 import io.fabrictwin.schemas.input.Secret;
-import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -32,40 +26,27 @@ public record KafkaConnection(
         String address, @Nullable Tls tls, @Nullable Sasl sasl) {
 
     private static final int CONNECT_MS = 5000;
-    private static final int MAX_PORT = 65_535;
 
     /** PEM texts. Without authorities, the Java runtime's own are trusted. */
-    record Tls(
+    public record Tls(
             @Nullable String authorities,
             @Nullable String certificate,
             @Nullable Secret key) {}
 
-    record Sasl(Mechanism mechanism, String user, Secret password) {}
+    public record Sasl(Mechanism mechanism, String user, Secret password) {}
 
-    enum Mechanism {
+    public enum Mechanism {
         PLAIN,
         SCRAM_SHA_256,
         SCRAM_SHA_512
     }
 
-    public static KafkaConnection plain(String address) {
-        return new KafkaConnection(address, null, null);
+    public static KafkaConnection login(String address, String user, Secret password) {
+        return new KafkaConnection(address, null, new Sasl(Mechanism.PLAIN, user, password));
     }
 
-    /** Reads {@code address}, {@code tls} and {@code sasl}. Returns null where no address is given. */
-    public static @Nullable KafkaConnection read(YamlSection section) {
-        List<String> servers = section.texts("address").stream()
-                .flatMap(text -> Arrays.stream(text.split(",", -1)))
-                .map(String::strip)
-                .toList();
-        for (String server : servers) {
-            if (!server.matches("(\\[[\\w:.%]+]|[\\w.-]+):\\d{1,5}") || Utils.getPort(server) > MAX_PORT) {
-                throw section.error("address", Text.quote(server) + " is not of the form host:port");
-            }
-        }
-        Tls tls = readTls(section);
-        Sasl sasl = section.has("sasl") ? readSasl(section.section("sasl")) : null;
-        return servers.isEmpty() ? null : new KafkaConnection(String.join(",", servers), tls, sasl);
+    public static KafkaConnection plain(String address) {
+        return new KafkaConnection(address, null, null);
     }
 
     /** What every Kafka client needs. It holds secrets, which the clients keep out of their own logs. */
@@ -113,49 +94,6 @@ public record KafkaConnection(
                 : Objects.requireNonNull(last).getMessage();
         throw new UnavailableException(
                 "cannot reach Kafka at " + address + " (" + reason + "): check that it runs, and kafka.address");
-    }
-
-    private static @Nullable Tls readTls(YamlSection parent) {
-        if (!parent.isSection("tls")) {
-            return parent.flag("tls", false) ? new Tls(null, null, null) : null;
-        }
-        YamlSection tls = parent.section("tls");
-        String certificate = pem(tls, "cert-file", "CERTIFICATE", "a certificate in PEM form");
-        String key = pem(tls, "key-file", "PRIVATE KEY", "a PKCS #8 key; 'openssl pkcs8 -topk8 -nocrypt' makes one");
-        if ((certificate == null) != (key == null)) {
-            throw tls.error("give both cert-file and key-file, or neither");
-        }
-        return new Tls(
-                pem(tls, "ca-file", "CERTIFICATE", "a certificate in PEM form"),
-                certificate,
-                key == null ? null : new Secret(key));
-    }
-
-    private static @Nullable String pem(YamlSection tls, String key, String label, String wanted) {
-        Path path = tls.path(key);
-        if (path == null) {
-            return null;
-        }
-        try {
-            String text = Files.readString(path);
-            if (!text.contains("-----BEGIN " + label + "-----")) {
-                throw tls.error(key, path + " does not hold " + wanted);
-            }
-            return text;
-        } catch (IOException e) {
-            throw tls.error(key, "cannot read " + path + " as " + wanted);
-        }
-    }
-
-    private static Sasl readSasl(YamlSection sasl) {
-        Mechanism mechanism = sasl.choice("mechanism", Mechanism.PLAIN);
-        Secret password = sasl.secret("password");
-        String user = sasl.text("user");
-        if (password == null) {
-            sasl.rejectUnknownKeys();
-            throw sasl.error("give password or password-file");
-        }
-        return new Sasl(mechanism, user, password);
     }
 
     private static String jaasQuoted(String text) {

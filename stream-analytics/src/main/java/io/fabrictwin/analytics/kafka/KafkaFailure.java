@@ -32,7 +32,7 @@ public final class KafkaFailure {
         return root.getMessage() == null ? root.toString() : root.getMessage();
     }
 
-    static <T> T await(String address, Future<T> answer) {
+    public static <T> T await(String address, Future<T> answer) {
         try {
             return answer.get();
         } catch (ExecutionException e) {
@@ -50,7 +50,7 @@ public final class KafkaFailure {
             } else if (cause instanceof SslAuthenticationException) {
                 return "failed the TLS handshake (" + reason(cause) + "): check the files under tls";
             } else if (cause instanceof AuthorizationException) {
-                return "denied access (" + reason(cause) + "): docs/operations.md lists the rights that are needed";
+                return "denied access (" + reason(cause) + "): docs/how-to/operate.md lists the rights that are needed";
             } else if (cause instanceof TimeoutException) {
                 return "does not answer: check its address, and whether it wants tls or sasl";
             }
@@ -69,6 +69,11 @@ public final class KafkaFailure {
                 || failure instanceof MissingSourceTopicException
                 || failure instanceof Error) {
             return false;
+        }
+        if (failure instanceof UnavailableException) {
+            return !(failure.getCause() instanceof ExecutionException answer
+                            && answer.getCause() instanceof KafkaException)
+                    || mayPass(answer);
         }
         if (failure.getCause() != null && !(failure instanceof RetriableException)) {
             return mayPass(failure.getCause());

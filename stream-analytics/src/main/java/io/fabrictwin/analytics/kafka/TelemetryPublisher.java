@@ -3,17 +3,13 @@ package io.fabrictwin.analytics.kafka;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Frame;
-import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
-import io.fabrictwin.schemas.topics.Topic;
-import io.fabrictwin.twin.Stage;
+import io.fabrictwin.schemas.wire.pipeline.Envelope;
 import io.opentelemetry.api.trace.Span;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -30,7 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sends one collector's stream to Kafka, in order: frames and statuses to their device's partition, ticks to all.
+ * Sends one collector's stream to Kafka, in order, on its run's partition.
  *
  * <p>What Kafka has not yet acknowledged is held, however long that takes, up to {@link KafkaSettings#bufferBytes()}.
  * Past that, new frames are dropped and counted. Ticks have a quarter as much again to themselves, so the twin still
@@ -58,8 +54,8 @@ public final class TelemetryPublisher implements AutoCloseable {
     }
 
     private final KafkaCluster cluster;
-    private final Flow flow;
-    private final byte[] announcement;
+    private final RunKey run;
+    private final Envelope settings;
     private final long limitBytes;
     private final Producer<byte[], byte[]> producer;
     private final FrameTraces traces = new FrameTraces();
@@ -71,25 +67,26 @@ public final class TelemetryPublisher implements AutoCloseable {
     private final AtomicLong droppedFrames = new AtomicLong();
     private final AtomicLong nextAnnouncementNs = new AtomicLong(System.nanoTime());
     private final AtomicLong nextWarningNs = new AtomicLong(System.nanoTime());
+    private volatile boolean announced;
     private volatile @Nullable Exception refusal;
 
-    private TelemetryPublisher(KafkaCluster cluster, Flow flow, FabricSettings settings) {
+    private TelemetryPublisher(KafkaCluster cluster, RunKey run, FabricSettings settings) {
         this.cluster = cluster;
-        this.flow = flow;
-        this.announcement = Envelopes.of(flow)
-                .setSettings(Envelopes.encode(settings))
-                .build()
-                .toByteArray();
+        this.run = run;
+        this.settings =
+                Envelopes.of(run).setSettings(Envelopes.encode(settings)).build();
         this.limitBytes = cluster.settings().bufferBytes();
         Map<String, Object> properties = cluster.producerProperties();
         properties.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE);
+        // A request costs more than a frame's values do, and a tenth of a second is little beside a sample.
+        properties.put(ProducerConfig.LINGER_MS_CONFIG, 100);
         properties.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, (long) Integer.MAX_VALUE);
         this.producer = new KafkaProducer<>(properties, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     /** The settings travel with the data, so that one pipeline can serve fabrics that it was never told of. */
-    public static TelemetryPublisher start(KafkaCluster cluster, Flow flow, FabricSettings settings) {
-        TelemetryPublisher publisher = new TelemetryPublisher(cluster, flow, settings);
+    public static TelemetryPublisher start(KafkaCluster cluster, RunKey run, FabricSettings settings) {
+        TelemetryPublisher publisher = new TelemetryPublisher(cluster, run, settings);
         publisher.sender.setDaemon(true);
         publisher.sender.start();
         return publisher;
@@ -126,10 +123,8 @@ public final class TelemetryPublisher implements AutoCloseable {
     /** Gives Kafka a few seconds to take what is held. Unless the run is live, the twin then forgets it. */
     @Override
     public void close() {
-        if (!flow.isLive()) {
-            List<Pending> ends = new ArrayList<>();
-            toAll(Envelopes.of(flow).setEnd(true).build().toByteArray(), Envelopes.envelopeHeaders(), ends);
-            hold(ends);
+        if (!run.isLive()) {
+            hold(Envelopes.of(run).setEnd(true).build());
         }
         long deadlineNs = System.nanoTime() + CLOSE_LIMIT.toNanos();
         while (bufferedBytes.get() > 0
@@ -148,49 +143,37 @@ public final class TelemetryPublisher implements AutoCloseable {
     }
 
     private void enqueue(Telemetry telemetry) {
-        byte[] value = TelemetryCodec.encode(flow.scope(), telemetry);
-        Headers headers = Envelopes.telemetryHeaders(flow);
-        List<Pending> records = new ArrayList<>();
+        // Live settings are repeated, for a twin that starts after Kafka has forgotten the first.
+        if (isDue(nextAnnouncementNs, run.isLive() ? ANNOUNCE_EVERY_NS : Long.MAX_VALUE / 2)) {
+            hold(settings.toBuilder().setRepeated(announced).build());
+            announced = true;
+        }
+        byte[] value = TelemetryCodec.encode(run.scope(), telemetry);
+        Headers headers = Envelopes.telemetryHeaders(run);
         if (telemetry instanceof Frame frame) {
-            Span span = traces.begin(flow.scope().fabric(), frame.device(), frame.valueCount(), headers);
-            records.add(new Pending(toDevice(frame.device(), value, headers), frame.valueCount(), span));
-        } else if (telemetry instanceof TargetStatus status) {
-            records.add(new Pending(toDevice(status.device(), value, headers)));
+            Span span = traces.begin(run.scope().fabric(), frame.device(), frame.valueCount(), headers);
+            hold(new Pending(record(value, headers), frame.valueCount(), span));
         } else {
-            // Live settings are repeated, for a twin that starts after Kafka has forgotten the first.
-            if (isDue(nextAnnouncementNs, flow.isLive() ? ANNOUNCE_EVERY_NS : Long.MAX_VALUE / 2)) {
-                toAll(announcement, Envelopes.envelopeHeaders(), records);
-            }
-            toAll(value, headers, records);
-        }
-        hold(records);
-    }
-
-    private void hold(List<Pending> records) {
-        for (Pending pending : records) {
-            bufferedBytes.addAndGet(pending.bytes());
-            queue.add(pending);
+            hold(new Pending(record(value, headers)));
         }
     }
 
-    private ProducerRecord<byte[], byte[]> toDevice(String device, byte[] value, Headers headers) {
-        return record(Stage.partitionOf(device, cluster.partitions()), device, value, headers);
+    private void hold(Envelope envelope) {
+        hold(new Pending(record(envelope.toByteArray(), Envelopes.envelopeHeaders())));
     }
 
-    private void toAll(byte[] value, Headers headers, List<Pending> records) {
-        for (int partition = 0; partition < cluster.partitions(); partition++) {
-            records.add(new Pending(record(partition, "", value, headers)));
-        }
+    private void hold(Pending pending) {
+        bufferedBytes.addAndGet(pending.bytes());
+        queue.add(pending);
     }
 
-    private ProducerRecord<byte[], byte[]> record(int partition, String device, byte[] value, Headers headers) {
-        String key = flow.scope().fabric() + "/" + flow.scope().run() + "/" + device;
+    private ProducerRecord<byte[], byte[]> record(byte[] value, Headers headers) {
         return new ProducerRecord<>(
                 cluster.name(Topic.TELEMETRY),
-                partition,
-                key.getBytes(StandardCharsets.UTF_8),
+                RunKey.partition(run.scope(), cluster.partitions()),
+                run.recordKey().getBytes(StandardCharsets.UTF_8),
                 value,
-                List.of(headers.toArray()));
+                headers);
     }
 
     // The callback reports the outcome.

@@ -1,10 +1,11 @@
 package io.fabrictwin.analytics.sink;
 
+import io.fabrictwin.analytics.kafka.ExpiredRecords;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaFailure;
+import io.fabrictwin.analytics.kafka.Topic;
 import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.topics.Topic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,6 +16,8 @@ import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
@@ -36,6 +39,10 @@ public final class StoreSink implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreSink.class);
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration FLUSH_EVERY = Duration.ofSeconds(1);
+    /** Each insert has a fixed cost, so a sink that is behind waits this much longer for its batch to fill. */
+    private static final Duration CATCHING_UP = Duration.ofSeconds(14);
+
+    private static final Duration QUIET = Duration.ofMillis(1300);
     private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
 
     /**
@@ -50,7 +57,9 @@ public final class StoreSink implements AutoCloseable {
     private final Consumer<byte[], byte[]> consumer;
     private final Thread thread = new Thread(this::run, "store-sink");
     private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
-    private Batch batch;
+    private final Map<TopicPartition, ExpiredRecords> expired = new HashMap<>();
+    private SinkBatch batch;
+    private long readNs = System.nanoTime();
     private long dueNs = System.nanoTime();
     private Duration retryAfter = FLUSH_EVERY;
     private volatile Counts counts = new Counts(0, 0, 0, 0, 0);
@@ -62,7 +71,7 @@ public final class StoreSink implements AutoCloseable {
     private StoreSink(KafkaCluster cluster, Store store) {
         this.cluster = cluster;
         this.store = store;
-        this.batch = new Batch(store.writer(), cluster);
+        this.batch = new SinkBatch(store, cluster);
         Map<String, Object> properties = cluster.consumerProperties();
         properties.put(ConsumerConfig.GROUP_ID_CONFIG, cluster.sinkGroup());
         properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
@@ -132,14 +141,39 @@ public final class StoreSink implements AutoCloseable {
     }
 
     private void step() {
-        consumer.poll(POLL).forEach(record -> batch.add(record));
-        if (System.nanoTime() - dueNs < 0 && (storeProblem != null || !batch.isFull())) {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+        records.forEach(this::add);
+        readNs = records.isEmpty() ? readNs : System.nanoTime();
+        long lateNs = System.nanoTime() - dueNs;
+        boolean due = lateNs >= 0 && (lateNs >= CATCHING_UP.toNanos() || !isBehind());
+        if (!due && (storeProblem != null || !batch.isFull())) {
             return;
         }
         dueNs = System.nanoTime() + FLUSH_EVERY.toNanos();
         if (insert()) {
             commit();
         }
+    }
+
+    private void add(ConsumerRecord<byte[], byte[]> record) {
+        Topic topic = record.topic().equals(cluster.name(Topic.RESULTS)) ? Topic.RESULTS : Topic.TELEMETRY;
+        try {
+            ExpiredRecords.Loss loss = expired.computeIfAbsent(
+                            new TopicPartition(record.topic(), record.partition()),
+                            partition -> new ExpiredRecords(cluster, cluster.sinkGroup(), topic, record.partition()))
+                    .before(record.offset());
+            if (loss != null) {
+                batch.add(loss);
+            }
+        } catch (UnavailableException e) {
+            LOG.debug("the next record will tell whether any have expired: {}", e.getMessage());
+        }
+        batch.add(record);
+    }
+
+    /** Live data is stored within a second. Only a backlog, or results that follow from one, can wait. */
+    private boolean isBehind() {
+        return batch.holdsOnlyOldData() && System.nanoTime() - readNs < QUIET.toNanos();
     }
 
     private boolean insert() {
@@ -196,7 +230,8 @@ public final class StoreSink implements AutoCloseable {
 
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
-            batch = new Batch(store.writer(), cluster);
+            batch = new SinkBatch(store, cluster);
+            expired.clear();
             committed.clear();
             storeProblem = null;
             joined = true;

@@ -1,21 +1,19 @@
 package io.fabrictwin.analytics.store;
 
-import io.fabrictwin.schemas.results.Estimates;
+import io.fabrictwin.analytics.store.client.ClickHouse;
+import io.fabrictwin.analytics.store.client.Row;
+import io.fabrictwin.analytics.store.client.RowBuffer;
+import io.fabrictwin.analytics.store.client.Sql;
+import io.fabrictwin.analytics.store.client.TimeRange;
 import io.fabrictwin.schemas.telemetry.Scope;
-import io.fabrictwin.schemas.wire.results.Basis;
-import io.fabrictwin.schemas.wire.results.Estimate;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One fabric's jobs and its map of hosts to ports. A port is written {@code device|port}. Thread-safe. */
+/** The jobs that one run of a fabric sees. A port is written {@code device|port}. Thread-safe. */
 public final class JobTable {
     private static final String SELECT = "SELECT job, name, user, state, toUnixTimestamp64Nano(start),"
-            + " ifNull(toUnixTimestamp64Nano(`end`), -1), hosts, ports FROM jobs WHERE fabric = ?";
+            + " ifNull(toUnixTimestamp64Nano(`end`), -1), hosts, ports FROM jobs WHERE fabric = ?"
+            + " AND only_run IN ('', ?)";
 
     /**
      * One allocation of a job.
@@ -31,16 +29,11 @@ public final class JobTable {
             long startNs,
             @Nullable Long endNs,
             List<String> hosts,
-            List<String> ports) {}
-
-    /**
-     * What was seen of one port during an allocation.
-     *
-     * @param seenNs for how long it had byte counters
-     * @param worstP99Ns of its worst window
-     * @param pausedNs the length of the windows in which its host sent pause frames
-     */
-    public record PortRun(String port, long seenNs, double meanOutBps, Estimate worstP99Ns, long pausedNs) {}
+            List<String> ports) {
+        public Allocation ended(String newState, @Nullable Long newEndNs) {
+            return new Allocation(job, name, user, newState, startNs, newEndNs, hosts, ports);
+        }
+    }
 
     /** A window in which one of a job's ports showed a sign of trouble. */
     public record Symptom(Sign sign, String port, long endNs) {
@@ -54,53 +47,53 @@ public final class JobTable {
     }
 
     private final ClickHouse server;
-    private final String fabric;
+    private final Scope scope;
 
-    JobTable(ClickHouse server, String fabric) {
+    JobTable(ClickHouse server, Scope scope) {
         this.server = server;
-        this.fabric = fabric;
+        this.scope = scope;
     }
 
     /** An allocation with the same job and start is replaced. */
     public void add(List<Allocation> allocations) {
+        add(allocations, "");
+    }
+
+    /** Adds emulated jobs, which the fabric's other runs must not see. */
+    public void addToThisRunAlone(List<Allocation> allocations) {
+        add(allocations, scope.run());
+    }
+
+    private void add(List<Allocation> allocations, String onlyRun) {
         RowBuffer rows = new RowBuffer();
         for (Allocation job : allocations) {
-            rows.text(fabric).text(job.job()).text(job.name()).text(job.user()).text(job.state());
+            rows.text(scope.fabric())
+                    .text(job.job())
+                    .text(job.name())
+                    .text(job.user())
+                    .text(job.state());
             rows.int64(job.startNs())
                     .nullableInt64(job.endNs())
                     .texts(job.hosts())
-                    .texts(job.ports());
+                    .texts(job.ports())
+                    .text(onlyRun);
         }
         if (!allocations.isEmpty()) {
             server.insert(
                     "jobs_data",
-                    List.of("fabric", "job", "name", "user", "state", "start", "end", "hosts", "ports"),
+                    List.of("fabric", "job", "name", "user", "state", "start", "end", "hosts", "ports", "only_run"),
                     rows);
         }
     }
 
-    public void replaceHosts(Map<String, String> hostByPort) {
-        List<String> ports = List.copyOf(hostByPort.keySet());
-        RowBuffer row = new RowBuffer()
-                .text(fabric)
-                .texts(ports)
-                .texts(ports.stream().map(hostByPort::get).toList());
-        server.insert("host_maps_data", List.of("fabric", "ports", "hosts"), row);
-    }
-
-    public Map<String, String> hostByPort() {
-        Map<String, String> hosts = new HashMap<>();
-        server.list(
-                        row -> Map.entry(row.getString(1), row.getString(2)),
-                        "SELECT port, host FROM host_ports WHERE fabric = ?",
-                        fabric)
-                .forEach(entry -> hosts.put(entry.getKey(), entry.getValue()));
-        return hosts;
+    public HostTable hosts() {
+        return new HostTable(server, scope);
     }
 
     /** A job's allocations, oldest first. */
     public List<Allocation> allocations(String job) {
-        return server.list(JobTable::allocation, SELECT + " AND job = ? ORDER BY start", fabric, job);
+        return server.list(
+                JobTable::allocation, SELECT + " AND job = ? ORDER BY start", scope.fabric(), scope.run(), job);
     }
 
     /** The allocations that ran at some time in the range. */
@@ -108,7 +101,8 @@ public final class JobTable {
         return server.list(
                 JobTable::allocation,
                 SELECT + " AND start <= ? AND (`end` IS NULL OR `end` >= ?) ORDER BY start, job",
-                fabric,
+                scope.fabric(),
+                scope.run(),
                 new Sql.Time(range.toNs()),
                 new Sql.Time(range.fromNs()));
     }
@@ -117,36 +111,18 @@ public final class JobTable {
     public List<String> recentIds(int limit) {
         return server.list(
                 row -> row.getString(1),
-                "SELECT job FROM jobs WHERE fabric = ? GROUP BY job ORDER BY max(start) DESC LIMIT ?",
-                fabric,
+                "SELECT job FROM jobs WHERE fabric = ? AND only_run IN ('', ?) GROUP BY job ORDER BY max(start) DESC LIMIT ?",
+                scope.fabric(),
+                scope.run(),
                 limit);
     }
 
-    /** The allocation's ports that have results in the range, worst latency first. */
-    public List<PortRun> ports(Scope scope, Allocation allocation, TimeRange range) {
-        return server.list(
-                row -> new PortRun(
-                        row.getString(1),
-                        row.getLong(2),
-                        row.getDouble(3),
-                        Estimates.of(
-                                row.getDouble(4) < 0 ? Double.NaN : row.getDouble(4),
-                                row.getDouble(5),
-                                row.getDouble(6) < 0 ? Double.POSITIVE_INFINITY : row.getDouble(6),
-                                Basis.INFERRED),
-                        row.getLong(7)),
-                """
-                SELECT concat(device, '|', port) AS name, sumIf(window_ns, out_bps IS NOT NULL), ifNull(avg(out_bps), 0),
-                    ifNull(max(p99_ns), -1) AS worst, ifNull(max(p99_ns_low), 0) AS worst_low, ifNull(max(p99_ns_high), -1),
-                    sumIf(window_ns, ifNull(pfc_in_per_s, 0) > 0)
-                FROM port_windows
-                WHERE ? AND ? AND name IN (SELECT arrayJoin(ports) FROM jobs WHERE fabric = ? AND job = ? AND start = ?)
-                GROUP BY name ORDER BY worst DESC, worst_low DESC, name""",
-                scope,
-                range,
-                fabric,
-                allocation.job(),
-                new Sql.Time(allocation.startNs()));
+    public JobTraffic traffic(long windowNs) {
+        return new JobTraffic(server, scope, windowNs);
+    }
+
+    public SavedWhatIfs whatIfs() {
+        return new SavedWhatIfs(server, scope);
     }
 
     /** The symptoms whose cause no reported counter could show: silences, then pauses, each oldest first. */
@@ -154,7 +130,7 @@ public final class JobTable {
         return new UnexplainedWindows(server, scope, allocation, range).find();
     }
 
-    private static Allocation allocation(ResultSet row) throws SQLException {
+    private static Allocation allocation(Row row) {
         return new Allocation(
                 row.getString(1),
                 row.getString(2),
@@ -162,13 +138,7 @@ public final class JobTable {
                 row.getString(4),
                 row.getLong(5),
                 row.getLong(6) < 0 ? null : row.getLong(6),
-                texts(row, 7),
-                texts(row, 8));
-    }
-
-    private static List<String> texts(ResultSet row, int column) throws SQLException {
-        return Arrays.stream((Object[]) row.getArray(column).getArray())
-                .map(Object::toString)
-                .toList();
+                row.getList(7),
+                row.getList(8));
     }
 }

@@ -2,6 +2,10 @@ package io.fabrictwin.analytics.store;
 
 import io.fabrictwin.analytics.store.JobTable.Allocation;
 import io.fabrictwin.analytics.store.JobTable.Symptom;
+import io.fabrictwin.analytics.store.client.ClickHouse;
+import io.fabrictwin.analytics.store.client.Sql;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.schema.ReadingTables;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.telemetry.Scope;
 import java.util.ArrayList;
@@ -12,7 +16,8 @@ final class UnexplainedWindows {
     /** Less than this is a port's own chatter, such as LLDP. */
     private static final long QUIET_BPS = 1_000_000;
 
-    private static final long STALL_METRICS = 1L << Metric.WATCHDOG_DELETES.id() | 1L << Metric.DEPTH_BYTES.id();
+    private static final long STALL_METRICS =
+            ReadingTables.bit(Metric.WATCHDOG_DELETES) | ReadingTables.bit(Metric.DEPTH_BYTES);
 
     private final ClickHouse server;
     private final Scope scope;
@@ -47,11 +52,11 @@ final class UnexplainedWindows {
     }
 
     private boolean hasTrafficMatrix() {
-        return exists("voq_windows_data WHERE ? AND ? AND drained_bps IS NOT NULL AND NOT guessed", scope, range);
+        return exists("voq_windows WHERE ? AND ? AND drained_bps IS NOT NULL AND NOT guessed", scope, range);
     }
 
     private boolean exists(String rows, Object... parameters) {
-        return !server.list(row -> row.getInt(1), "SELECT 1 FROM " + rows + " LIMIT 1", parameters)
+        return !server.list(row -> row.getLong(1), "SELECT 1 FROM " + rows + " LIMIT 1", parameters)
                 .isEmpty();
     }
 

@@ -2,6 +2,7 @@ package io.fabrictwin.analytics.streams;
 
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaFailure;
+import io.fabrictwin.analytics.store.Store;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.time.Duration;
 import java.util.Properties;
@@ -18,14 +19,14 @@ import org.slf4j.LoggerFactory;
 /** This process's share of the twin: one Kafka Streams instance. Thread-safe. */
 public final class TwinStreams implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TwinStreams.class);
-    /** While the twin is behind. See {@link CommitPace}. */
-    private static final long MAX_COMMIT_MS = 3000;
+    /** A twin that keeps up commits each window at once. */
+    private static final long COMMIT_MS = 1000;
 
     /** Just over the time that Kafka's client gives one request. */
     private static final long LEAST_DELIVERY_MS = 31_000;
 
     /** A thread that reads nothing for this long loses its partitions to the others. */
-    private static final int STUCK_AFTER_MS = 120_000;
+    private static final int STUCK_AFTER_MS = 300_000;
 
     /** Totals since the start. A record that is worked again after a takeover counts again. */
     public record Counts(long records, long deadLetters) {}
@@ -36,19 +37,14 @@ public final class TwinStreams implements AutoCloseable {
     private final KafkaStreams streams;
     private volatile @Nullable Throwable failure;
 
-    private TwinStreams(KafkaCluster cluster) {
+    private TwinStreams(KafkaCluster cluster, Store store) {
         group = cluster.twinGroup();
-        String prefix = cluster.settings().topicPrefix();
-        Pacing pacing = new Pacing(cluster.partitions());
-        streams = new KafkaStreams(
-                TwinTopology.build(prefix, cluster.partitions(), counters, pacing),
-                properties(cluster),
-                pacing.clients(prefix));
+        streams = new KafkaStreams(TwinTopology.build(cluster, store, counters), properties(cluster));
     }
 
-    /** State lives in memory and in Kafka. */
-    public static TwinStreams start(KafkaCluster cluster) {
-        TwinStreams twin = new TwinStreams(cluster);
+    /** State lives in memory and in Kafka. The store is read only for a live run that has none. */
+    public static TwinStreams start(KafkaCluster cluster, Store store) {
+        TwinStreams twin = new TwinStreams(cluster, store);
         twin.streams.setUncaughtExceptionHandler(twin::onFailure);
         twin.streams.start();
         return twin;
@@ -84,10 +80,13 @@ public final class TwinStreams implements AutoCloseable {
                 .withTimeout(Duration.ofSeconds(20)));
     }
 
-    /** An outage of Kafka is waited out by a new thread, which starts from what was committed. */
+    /** An outage of Kafka or the store is waited out by a new thread, which starts from what was committed. */
     private StreamThreadExceptionResponse onFailure(Throwable thrown) {
         if (KafkaFailure.mayPass(thrown)) {
-            LOG.warn("the twin starts again from its last commit: {}", KafkaFailure.reason(thrown));
+            String reason = KafkaFailure.reason(thrown);
+            if (counters.takeWarning(reason, System.currentTimeMillis())) {
+                LOG.warn("the twin starts again from its last commit: {}", reason);
+            }
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
         failure = thrown;
@@ -100,12 +99,9 @@ public final class TwinStreams implements AutoCloseable {
         properties.putAll(cluster.consumerProperties());
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, cluster.twinGroup());
         properties.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-        properties.put(
-                StreamsConfig.COMMIT_INTERVAL_MS_CONFIG,
-                Math.min(MAX_COMMIT_MS, cluster.settings().takeoverAfter().toMillis() / 6));
-        properties.put(StreamsConfig.POLL_MS_CONFIG, CommitPace.LOOK_EVERY.toMillis());
+        properties.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_MS);
         properties.put(StreamsConfig.REPLICATION_FACTOR_CONFIG, cluster.replicas());
-        properties.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 64L << 20);
+        properties.put(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 4L << 20);
         properties.put(
                 StreamsConfig.NUM_STREAM_THREADS_CONFIG,
                 Math.max(1, Math.min(cluster.partitions(), Runtime.getRuntime().availableProcessors() / 2)));

@@ -1,22 +1,25 @@
 package io.fabrictwin.analytics.streams;
 
 import io.fabrictwin.analytics.kafka.KafkaCluster;
-import io.fabrictwin.schemas.topics.Topic;
-import java.util.EnumSet;
+import io.fabrictwin.analytics.kafka.RunKey;
+import io.fabrictwin.analytics.kafka.Topic;
+import io.fabrictwin.analytics.store.Store;
+import io.fabrictwin.schemas.telemetry.Scope;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.state.Stores;
 
-/** Three processors, each reading one topic and keeping one store. They write nothing but topics. */
+/** One processor with one store, so that a fabric is one task. */
 final class TwinTopology {
     /** Small segments are compacted soon, which bounds what a takeover must read. */
     private static final Map<String, String> CHANGELOG = Map.of(
@@ -24,41 +27,44 @@ final class TwinTopology {
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(KafkaCluster.MAX_RECORD_BYTES),
             TopicConfig.DELETE_RETENTION_MS_CONFIG, "3600000");
 
+    /** It names the changelog topic too, and must never change. */
+    static final String STORE = "state";
+
     private TwinTopology() {}
 
     @SuppressWarnings("removal") // StreamPartitioner has yet to make the successor its one abstract method.
-    static Topology build(String topicPrefix, int partitions, TwinCounters counters, Pacing pacing) {
-        Topology topology = new Topology();
-
-        Serializer<Outgoing> values = (topic, outgoing) -> outgoing.value();
-        StreamPartitioner<String, Outgoing> asAddressed =
-                (topic, key, outgoing, count) -> Optional.of(Set.of(outgoing.partition()));
-        for (Phase phase : Phase.values()) {
-            String reader = phase.label() + "-input";
-            topology.addSource(
-                    reader,
-                    new ByteArrayDeserializer(),
-                    new ByteArrayDeserializer(),
-                    phase.input.nameUnder(topicPrefix));
-            topology.addProcessor(phase.label(), () -> new StageProcessor(phase, partitions, counters, pacing), reader);
-            // The cache keeps from the changelog what was journalled and deleted again within one transaction.
-            topology.addStateStore(
-                    Stores.keyValueStoreBuilder(
-                                    Stores.inMemoryKeyValueStore(phase.label()), Serdes.String(), Serdes.ByteArray())
-                            .withCachingEnabled()
-                            .withLoggingEnabled(new HashMap<>(CHANGELOG)),
-                    phase.label());
-            Topic other = phase == Phase.DEVICES ? Topic.TELEMETRY : Topic.RESULTS;
-            for (Topic topic : EnumSet.of(phase.output, other, Topic.DEAD_LETTERS)) {
-                topology.addSink(
-                        phase.writer(topic),
-                        topic.nameUnder(topicPrefix),
-                        new StringSerializer(),
-                        values,
-                        asAddressed,
-                        phase.label());
-            }
+    static Topology build(KafkaCluster cluster, Store store, TwinCounters counters) {
+        Topology topology = new Topology()
+                .addSource(
+                        "telemetry",
+                        new StringDeserializer(),
+                        new ByteArrayDeserializer(),
+                        cluster.name(Topic.TELEMETRY))
+                .addProcessor("twin", () -> new TwinProcessor(cluster, store, counters), "telemetry")
+                // The cache keeps all but the last of each run's offsets from the changelog.
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.inMemoryKeyValueStore(STORE), Serdes.String(), Serdes.ByteArray())
+                                .withCachingEnabled()
+                                .withLoggingEnabled(new HashMap<>(CHANGELOG)),
+                        "twin");
+        StreamPartitioner<String, byte[]> byRun = (topic, key, value, partitions) -> {
+            String[] scope = (key + "//").split("/", -1);
+            return Optional.of(Set.of(RunKey.partition(new Scope(scope[0], scope[1]), partitions)));
+        };
+        for (Topic topic : Topic.values()) {
+            topology.addSink(
+                    topic.name(),
+                    cluster.name(topic),
+                    new StringSerializer(),
+                    new ByteArraySerializer(),
+                    byRun,
+                    "twin");
         }
         return topology;
+    }
+
+    static String changelog(KafkaCluster cluster) {
+        return cluster.twinGroup() + "-" + STORE + "-changelog";
     }
 }

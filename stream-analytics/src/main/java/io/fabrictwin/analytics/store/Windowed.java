@@ -1,4 +1,0 @@
-package io.fabrictwin.analytics.store;
-
-/** One of the twin's results, with the window that it is of. */
-public record Windowed<T>(long endNs, long windowNs, T value) {}
