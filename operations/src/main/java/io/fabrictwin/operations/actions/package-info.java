@@ -1,0 +1,5 @@
+/** Acknowledging, annotating and closing incidents. */
+@NullMarked
+package io.fabrictwin.operations.actions;
+
+import org.jspecify.annotations.NullMarked;
