@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>app</artifactId>
-  <description>The command line, config, embedded servers, HTTP API and console.</description>
+  <description>The command line, config and HTTP API.</description>
 
   <dependencies>
     <dependency>
@@ -34,6 +34,10 @@
       <artifactId>stream-analytics</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fabrictwin</groupId>
+      <artifactId>operations</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -43,29 +47,12 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka_2.13</artifactId>
-      <version>${kafka.version}</version>
+      <groupId>io.fabrictwin</groupId>
+      <artifactId>embedded</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-metadata</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-server-common</artifactId>
-      <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>5.19.1</version>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-util</artifactId>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>
@@ -73,9 +60,8 @@
       <version>7.3.0</version>
     </dependency>
     <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>uplot</artifactId>
-      <version>1.6.30</version>
+      <groupId>io.fabrictwin</groupId>
+      <artifactId>console</artifactId>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -112,7 +98,7 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>1.5.9</version>
+      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -158,6 +144,27 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
@@ -179,6 +186,22 @@
   </build>
 
   <profiles>
+    <!-- The servers and runs that tests share. A build without tests makes no such jar. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.fabrictwin</groupId>
+          <artifactId>stream-analytics</artifactId>
+          <type>test-jar</type>
+        </dependency>
+      </dependencies>
+    </profile>
     <profile>
       <id>archive</id>
       <activation>

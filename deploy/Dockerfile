@@ -1,5 +1,7 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile -t fabric-twin:0.1.0 .
 FROM maven:3.9.9-eclipse-temurin-17 AS build
+COPY --from=node:20.19-bookworm-slim /usr/local /opt/node
+ENV PATH=/opt/node/bin:$PATH
 WORKDIR /source
 COPY . .
 RUN mvn --batch-mode --quiet -Dmaven.test.skip -pl app -am package \

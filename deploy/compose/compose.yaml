@@ -1,9 +1,8 @@
-# Kafka, ClickHouse, Grafana, the emulator and Fabric Twin on one machine. docs/deploy.md says how to start it.
+# Kafka, ClickHouse, Grafana, the emulator and Fabric Twin on one machine. docs/how-to/deploy.md says how to start it.
 name: fabric-twin
 
 x-fabric-twin: &fabric-twin
   image: fabric-twin:0.1.0
-  build: { context: ../.., dockerfile: deploy/Dockerfile }
   restart: unless-stopped
   read_only: true
   tmpfs: ["/tmp:exec"] # native libraries are unpacked there
@@ -50,10 +49,12 @@ services:
 
   emulator:
     <<: *fabric-twin
+    build: { context: ../.., dockerfile: deploy/Dockerfile } # once, for both services
     command: [emulate, --preset, small, --listen, 0.0.0.0]
 
   fabric-twin:
     <<: *fabric-twin
+    pull_policy: never # the emulator builds it
     command: [run, --config, /etc/fabric-twin/fabric.yaml]
     environment:
       WRITER_PASSWORD: ${WRITER_PASSWORD:?set it in .env}

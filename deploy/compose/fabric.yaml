@@ -7,7 +7,9 @@ clickhouse:
   password: ${WRITER_PASSWORD}
 console:
   listen: 0.0.0.0:8470
+  url: http://127.0.0.1:8470
   token: ${CONSOLE_TOKEN}
+  insecure: true # Compose publishes the port on loopback alone
 
 sample-interval: 1s
 insecure: true

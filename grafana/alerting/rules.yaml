@@ -33,7 +33,7 @@ groups:
             model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
 
       - uid: fabric-twin-impact
-        title: Traffic is slowed, or redundancy is lost
+        title: A fault is critical
         condition: B
         for: 0s
         noDataState: OK
@@ -52,16 +52,17 @@ groups:
               editorType: sql
               format: 1
               rawSql: |
-                SELECT fabric, kind, subject, count() AS incidents FROM incidents
-                WHERE run = 'live' AND detected <= $__toTime AND (end IS NULL OR end > $__toTime)
-                  AND (impact_effect = 'slowed' OR kind = 'redundancy_lost')
-                GROUP BY fabric, kind, subject
+                SELECT fabric, first.1 AS kind, first.2 AS subject, length(severities) AS incidents FROM (
+                  SELECT fabric, argMin((kind, subject), (cause != '', detected)) AS first, groupArray(severity) AS severities
+                  FROM incidents WHERE run = 'live' AND detected <= $__toTime AND (end IS NULL OR end > $__toTime)
+                  GROUP BY fabric, if(cause = '', id, cause))
+                WHERE has(severities, 'critical')
           - refId: B
             datasourceUid: __expr__
             model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}
 
       - uid: fabric-twin-fault
-        title: A fault is open, with no known harm
+        title: A fault is open, and can wait
         condition: B
         for: 0s
         noDataState: OK
@@ -80,10 +81,11 @@ groups:
               editorType: sql
               format: 1
               rawSql: |
-                SELECT fabric, kind, subject, count() AS incidents FROM incidents
-                WHERE run = 'live' AND detected <= $__toTime AND (end IS NULL OR end > $__toTime)
-                  AND NOT (impact_effect = 'slowed' OR kind = 'redundancy_lost')
-                GROUP BY fabric, kind, subject
+                SELECT fabric, first.1 AS kind, first.2 AS subject, length(severities) AS incidents FROM (
+                  SELECT fabric, argMin((kind, subject), (cause != '', detected)) AS first, groupArray(severity) AS severities
+                  FROM incidents WHERE run = 'live' AND detected <= $__toTime AND (end IS NULL OR end > $__toTime)
+                  GROUP BY fabric, if(cause = '', id, cause))
+                WHERE has(severities, 'warning') AND NOT has(severities, 'critical')
           - refId: B
             datasourceUid: __expr__
             model: {refId: B, type: threshold, expression: A, conditions: [{evaluator: {type: gt, params: [0]}}]}

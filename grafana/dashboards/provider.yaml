@@ -4,4 +4,4 @@ providers:
     folder: Fabric Twin
     type: file
     options:
-      path: $GF_PATHS_PROVISIONING/dashboards
+      path: /etc/grafana/provisioning/dashboards

@@ -1,4 +1,4 @@
-# Grafana passes any SQL through, so CLICKHOUSE_USER must be a read-only user. docs/grafana.md has the variables.
+# Grafana passes any SQL through, so CLICKHOUSE_USER must be a read-only user. docs/how-to/grafana.md has the variables.
 apiVersion: 1
 datasources:
   - name: Fabric Twin

@@ -7,7 +7,7 @@ imagePullSecrets: []
 # It must hold console-token, and clickhouse-password unless config.clickhouse names another file.
 existingSecret: ""
 
-# The config file, as docs/config.md describes it. The chart sets collector, targets-file and console.listen.
+# The config file, as docs/reference/config.md describes it. The chart sets collector, targets-file and console.listen.
 config:
   kafka:
     address: "" # required
@@ -17,6 +17,7 @@ config:
     password-file: /run/secrets/fabric-twin/clickhouse-password
   console:
     token-file: /run/secrets/fabric-twin/console-token
+    # Required: tls-cert and tls-key, as files of that Secret; or insecure: true, where an ingress or a mesh adds TLS.
 
 # Targets by name, and maintenance windows. Running pods take up a change to either.
 targets: {}

@@ -12,6 +12,9 @@ app.kubernetes.io/component: {{ .role }}
 {{- define "fabric-twin.config" -}}
 {{- $_ := required "set config.kafka.address" .Values.config.kafka.address -}}
 {{- $_ := required "set config.clickhouse.url" .Values.config.clickhouse.url -}}
+{{- if not (or (get .Values.config.console "tls-cert") .Values.config.console.insecure (not .Values.config.kafka.address)) -}}
+{{- fail "set config.console.tls-cert and tls-key, or config.console.insecure=true where an ingress or a mesh adds TLS" -}}
+{{- end -}}
 {{- $service := printf "%s-console" (include "fabric-twin.name" .) -}}
 {{- $inNamespace := printf "%s.%s" $service .Release.Namespace -}}
 {{- $hosts := concat (get .Values.config.console "allowed-hosts" | default list) (list $service $inNamespace (printf "%s.svc" $inNamespace)) -}}

@@ -1,3 +1,4 @@
+{{- $scheme := empty (get .Values.config.console "tls-cert") | ternary "HTTP" "HTTPS" }}
 {{- range $role := list "collector" "analytics" "console" }}
 {{- $values := get $.Values $role }}
 {{- $name := printf "%s-%s" (include "fabric-twin.name" $) $role }}
@@ -52,13 +53,13 @@ spec:
           ports:
             - { name: http, containerPort: 8470 }
           startupProbe:
-            httpGet: { path: /healthz, port: http }
+            httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
             failureThreshold: 30
           livenessProbe:
-            httpGet: { path: /healthz, port: http }
+            httpGet: { path: /healthz, port: http, scheme: {{ $scheme }} }
             timeoutSeconds: 10
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            httpGet: { path: /readyz, port: http, scheme: {{ $scheme }} }
             timeoutSeconds: 10
           resources: {{ toJson $values.resources }}
           securityContext:

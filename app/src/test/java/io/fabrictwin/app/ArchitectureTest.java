@@ -2,59 +2,58 @@ package io.fabrictwin.app;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Random;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** The rules of docs/architecture.md. */
+/** The rules of docs/design/architecture.md. */
 class ArchitectureTest {
-    private static final String SCHEMAS = "io.fabrictwin.schemas..";
-    private static final String COLLECTORS = "io.fabrictwin.collectors..";
+
     private static final String EMULATOR = "io.fabrictwin.emulator..";
     private static final String TWIN = "io.fabrictwin.twin..";
     private static final String ANALYTICS = "io.fabrictwin.analytics..";
-    private static final String APP = "io.fabrictwin.app..";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(location -> !location.contains("/schemas/wire/") && !location.contains("-test"))
+            .withImportOption(location -> !location.contains("/wire/")
+                    && !location.contains("/test-classes/")
+                    && !location.contains("-tests.jar"))
             .importPackages("io.fabrictwin");
 
-    @Test
-    void eachModuleUsesOnlyThoseBelowIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("schemas")
-                .definedBy(SCHEMAS)
-                .layer("collectors")
-                .definedBy(COLLECTORS)
-                .layer("emulator")
-                .definedBy(EMULATOR)
-                .layer("twin")
-                .definedBy(TWIN)
-                .layer("analytics")
-                .definedBy(ANALYTICS)
-                .layer("app")
-                .definedBy(APP)
-                .whereLayer("schemas")
-                .mayNotAccessAnyLayer()
-                .whereLayer("collectors")
-                .mayOnlyAccessLayers("schemas")
-                .whereLayer("emulator")
-                .mayOnlyAccessLayers("schemas")
-                .whereLayer("twin")
-                .mayOnlyAccessLayers("schemas")
-                .whereLayer("analytics")
-                .mayOnlyAccessLayers("schemas", "twin")
+    @ParameterizedTest
+    @CsvSource({
+        "schemas, ''",
+        "gnmi, ''",
+        "embedded, ''",
+        "formats, schemas",
+        "collectors, schemas|formats|gnmi",
+        "emulator, schemas|formats|gnmi",
+        "twin, schemas",
+        "analytics, schemas|twin",
+        "operations, schemas|formats|twin|analytics"
+    })
+    void eachModuleUsesOnlyThoseBelowIt(String module, String below) {
+        noClasses()
+                .that()
+                .resideInAPackage("io.fabrictwin." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("io\\.fabrictwin\\.(?!(" + module + "|" + below + ")\\.).*")
+                .allowEmptyShould(module.equals("gnmi"))
                 .check(PRODUCT);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("io.fabrictwin.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

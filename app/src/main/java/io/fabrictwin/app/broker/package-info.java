@@ -1,4 +1,4 @@
-/** A real Kafka broker inside the process, for when none is configured. */
+/** The config's keys for Kafka. */
 @NullMarked
 package io.fabrictwin.app.broker;
 

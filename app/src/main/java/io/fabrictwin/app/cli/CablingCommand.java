@@ -1,12 +1,14 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.app.cabling.CablingReport;
-import io.fabrictwin.app.cabling.WiringSnapshot;
+import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.formats.csv.CablingPlan;
+import io.fabrictwin.operations.cabling.CablingReport;
+import io.fabrictwin.operations.cabling.WiringSnapshot;
+import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.fabric.Cable;
-import io.fabrictwin.schemas.fabric.CablingPlan;
+import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -14,7 +16,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +39,8 @@ final class CablingCommand implements Callable<Integer> {
     @Option(
             names = "--plan",
             paramLabel = "FILE",
-            description = "The plan to check. Default: the config's cabling-plan.")
+            description =
+                    "The plan to check: a draft, NetBox's export or a map of hosts. Default: the config's cabling-plan.")
     @Nullable
     Path planFile;
 
@@ -56,6 +61,9 @@ final class CablingCommand implements Callable<Integer> {
     @Mixin
     OutputOptions output;
 
+    /** It is held against LLDP where there is any, on the ports that the plan leaves out. */
+    private List<PlannedCable> storedHostMap = List.of();
+
     private record Draft(List<Cable> cables, List<String> warnings) {}
 
     @Override
@@ -70,14 +78,16 @@ final class CablingCommand implements Callable<Integer> {
             printDraft(snapshot());
             return 0;
         }
-        List<Cable> plan = planFile != null
-                ? CablingPlan.read(planFile)
+        List<PlannedCable> plan = planFile != null
+                ? CablingPlan.read(planFile, this::warn)
                 : run.store.config().settings().plan();
         if (plan.isEmpty()) {
             throw new BadInputException(
                     "there is no plan to check: give --plan, or draft one with 'fabric-twin cabling --draft > plan.csv'");
         }
-        CablingReport report = snapshot().check(plan);
+        WiringSnapshot snapshot = snapshot();
+        CablingReport report = snapshot.check(
+                Stream.concat(plan.stream(), storedHostMap.stream()).toList());
         output.print(report, report::print);
         return check && report.verdict() != CablingReport.Verdict.CORRECT ? Cli.FAILURE : 0;
     }
@@ -95,6 +105,13 @@ final class CablingCommand implements Callable<Integer> {
         if (files.isEmpty()) {
             try (OpenStore open = run.store.read()) {
                 StoredRun stored = run.select(open);
+                storedHostMap = open.store().hosts(stored.scope()).map().stream()
+                        .map(row -> CablingPlan.toHost(
+                                Objects.requireNonNull(Endpoint.parse(row.port())),
+                                row.host(),
+                                row.nic(),
+                                PlannedCable.Listing.OPTIONAL))
+                        .toList();
                 return WiringSnapshot.ofStore(
                         stored,
                         RangeOptions.momentNs(at),

@@ -1,7 +1,8 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.twin.whatif.Changes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,8 +58,27 @@ final class ChangeOptions {
             return flags;
         }
         YamlSection yaml = YamlFile.read(scenario);
-        Changes file = Changes.read(yaml);
+        Changes file = read(yaml);
         yaml.rejectUnknownKeys();
         return file.and(flags);
+    }
+
+    /** Reads a scenario file's keys, and leaves any others to the caller. */
+    private static Changes read(YamlSection yaml) {
+        List<Changes.LinkSpeed> speeds;
+        try {
+            speeds = yaml.texts("link-speed").stream()
+                    .map(Changes.LinkSpeed::parse)
+                    .toList();
+        } catch (BadInputException e) {
+            throw yaml.error("link-speed", String.valueOf(e.getMessage()));
+        }
+        return new Changes(
+                yaml.texts("fail"),
+                yaml.texts("drain"),
+                yaml.texts("restore"),
+                (int) yaml.integer("add-elements", 0, 0, Changes.MOST_ADDED),
+                speeds,
+                yaml.number("load", 1, 1 / Changes.MOST_LOAD, Changes.MOST_LOAD));
     }
 }

@@ -1,5 +1,6 @@
 package io.fabrictwin.app.cli;
 
+import io.fabrictwin.embedded.EmbeddedException;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Quantities;
 import io.fabrictwin.schemas.input.Text;
@@ -56,8 +57,16 @@ public final class Cli {
     }
 
     private static int failed(Exception e, PrintWriter err, boolean verbose) {
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError error) {
+                throw error;
+            }
+        }
         Throwable known = e;
-        while (known != null && !(known instanceof BadInputException || known instanceof UnavailableException)) {
+        while (known != null
+                && !(known instanceof BadInputException
+                        || known instanceof UnavailableException
+                        || known instanceof EmbeddedException)) {
             known = known.getCause();
         }
         String message = known == null ? e + (verbose ? "" : " (--verbose shows where)") : known.getMessage();

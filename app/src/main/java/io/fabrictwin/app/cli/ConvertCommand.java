@@ -2,8 +2,8 @@ package io.fabrictwin.app.cli;
 
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.formats.table.SampleTableWriter;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.table.SampleTableWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -13,10 +13,9 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -32,20 +31,15 @@ final class ConvertCommand implements Callable<Integer> {
             description = "Recordings, sample tables, or the output of gnmic or Telegraf. They are merged by time.")
     List<Path> files = List.of();
 
-    @Option(
-            names = "--profile",
-            paramLabel = "PROFILE",
-            description =
-                    "The gNMI profile for gnmic's or Telegraf's output: a name or a YAML file. By default, all that are built in.")
-    @Nullable
-    String profile;
+    @Mixin
+    ProfileOption profile;
 
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         List<String> warnings;
-        try (TelemetrySource source = Recordings.open(files, profile);
+        try (TelemetrySource source = Recordings.open(files, profile.nameOrFile);
                 Progress progress = new Progress(err, "Converting")) {
             Telemetry record = source.next();
             SampleTableWriter table = new SampleTableWriter(out);

@@ -5,8 +5,10 @@ import io.fabrictwin.app.demo.Demo;
 import io.fabrictwin.app.demo.DemoView;
 import io.fabrictwin.app.output.RunReport;
 import io.fabrictwin.app.output.Terminal;
-import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.operations.output.Json;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,13 @@ import picocli.CommandLine.Option;
 final class DemoCommand implements Callable<Integer> {
     @Option(names = "--preset", paramLabel = "NAME", description = "small, ddc-1280 (the default) or ddc-4608.")
     String preset = "ddc-1280";
+
+    @Option(
+            names = "--dialect",
+            paramLabel = "NAME",
+            description =
+                    "What the boxes speak: eos (the default), sonic, fboss, or native, which gives more than any real box.")
+    Dialect dialect = Dialect.EOS;
 
     @Option(
             names = "--duration",
@@ -37,9 +46,11 @@ final class DemoCommand implements Callable<Integer> {
         Config config = options.config();
         DataDirectory directory = options.directory();
         Preset fabric = Preset.named(preset);
-        output.err().println("Starting " + fabric.label() + ", Kafka and ClickHouse, with data in " + directory.path());
+        output.err()
+                .println("Starting " + fabric.label() + " in the " + Json.label(dialect)
+                        + " dialect, Kafka and ClickHouse, with data in " + directory.path());
         try (StopSignal stop = StopSignal.listen();
-                Demo demo = Demo.start(fabric, config, directory)) {
+                Demo demo = Demo.start(fabric, dialect, config, directory)) {
             try (DemoView view = view()) {
                 demo.play(duration, stop::await, view);
             }

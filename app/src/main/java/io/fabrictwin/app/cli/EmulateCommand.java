@@ -3,6 +3,7 @@ package io.fabrictwin.app.cli;
 import io.fabrictwin.app.emulate.FrameFile;
 import io.fabrictwin.app.emulate.ServedReport;
 import io.fabrictwin.emulator.dialect.Dialect;
+import io.fabrictwin.emulator.dialect.Layout;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.ScenarioFile;
@@ -53,13 +54,30 @@ final class EmulateCommand implements Callable<Integer> {
     @Nullable
     Duration duration;
 
-    @Option(names = "--dialect", paramLabel = "NAME", description = "Speak as native (the default), sonic or eos.")
+    @Option(
+            names = "--dialect",
+            paramLabel = "NAME",
+            description = "Speak as native (the default), sonic, eos, iosxr, srlinux or fboss.")
     Dialect dialect = Dialect.NATIVE;
+
+    @Option(names = "--leaf-asics", paramLabel = "N", description = "For sonic: the leaves in each box. Default: 1.")
+    int leafAsics = 1;
+
+    @Option(
+            names = "--fabric-asics",
+            paramLabel = "N",
+            description = "For sonic: the fabric elements in each box. Default: 1.")
+    int fabricAsics = 1;
+
+    @Option(
+            names = "--chassis",
+            description = "For eos: serve the whole fabric as one box, as iosxr and srlinux always do.")
+    boolean chassis;
 
     @Option(
             names = "--gnmi-port",
             paramLabel = "N",
-            description = "Device i listens at N + i, leaves first; 0 takes free ports. Default: ${DEFAULT-VALUE}.")
+            description = "Box i listens at N + i, leaves first; 0 takes free ports. Default: ${DEFAULT-VALUE}.")
     int gnmiPort = 19_339;
 
     @Option(names = "--snmp-port", paramLabel = "N", description = "The same for SNMP. Default: ${DEFAULT-VALUE}.")
@@ -74,7 +92,7 @@ final class EmulateCommand implements Callable<Integer> {
     @Option(
             names = "--write-config",
             paramLabel = "FILE",
-            description = "Write a new config file with the devices as targets, for 'run --config'.")
+            description = "Write a new config file with the boxes as targets, for 'run --config'.")
     @Nullable
     Path configFile;
 
@@ -120,14 +138,19 @@ final class EmulateCommand implements Callable<Integer> {
         return healthy ? scenario.withFaults(List.of()) : scenario;
     }
 
+    private Layout layout() {
+        Layout given = new Layout(leafAsics, fabricAsics, chassis);
+        return given.equals(Layout.ONE_CHIP_PER_BOX) ? dialect.usualLayout() : given;
+    }
+
     private static boolean isServable(Scenario scenario) {
         return scenario.topology().devices() <= ServedFabric.MAX_DEVICES;
     }
 
     private void serve(Scenario scenario) throws IOException {
         try (StopSignal stop = StopSignal.listen();
-                ServedFabric fabric =
-                        ServedFabric.start(scenario, new ServeOptions(address, gnmiPort, snmpPort, dialect))) {
+                ServedFabric fabric = ServedFabric.start(
+                        scenario, new ServeOptions(address, gnmiPort, snmpPort, dialect, layout()))) {
             ServedReport report = ServedReport.of(fabric, dialect);
             if (configFile != null) {
                 report.writeConfig(configFile, scenario, fabric.settings());
@@ -143,9 +166,10 @@ final class EmulateCommand implements Callable<Integer> {
     }
 
     private void write(Scenario scenario) throws IOException {
-        if (dialect != Dialect.NATIVE || configFile != null) {
-            throw new BadInputException("--dialect and --write-config are for serving, which takes no --output and at "
-                    + "most " + ServedFabric.MAX_DEVICES + " devices");
+        if (dialect != Dialect.NATIVE || !layout().equals(Layout.ONE_CHIP_PER_BOX) || configFile != null) {
+            throw new BadInputException(
+                    "--dialect, its layout and --write-config are for serving, which takes no --output and at "
+                            + "most " + ServedFabric.MAX_DEVICES + " devices");
         }
         Path file = recording == null ? Path.of((preset == null ? "emulated" : preset) + ".ftr") : recording;
         if (recording == null) {

@@ -1,38 +1,53 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.app.jobs.ExposedIncident;
-import io.fabrictwin.app.jobs.Exposure;
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Json;
-import io.fabrictwin.app.output.Table;
-import io.fabrictwin.app.status.Freshness;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.app.output.HandlingText;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.operations.actions.HandledIncident;
+import io.fabrictwin.operations.actions.IncidentActions;
+import io.fabrictwin.operations.cabling.CableAdvice;
+import io.fabrictwin.operations.cabling.CableAdviser;
+import io.fabrictwin.operations.jobs.ExposedIncident;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.output.Table;
+import io.fabrictwin.operations.status.Freshness;
+import io.fabrictwin.schemas.incidents.Diagnosis;
+import io.fabrictwin.schemas.incidents.IncidentType;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.Nearest;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.wire.results.Impact;
 import io.fabrictwin.schemas.wire.results.Incident;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "incidents", description = "List what broke, or show one incident with its evidence and impact.")
+@Command(name = "incidents", description = "List what broke; or show, acknowledge, annotate or close one incident.")
 final class IncidentsCommand implements Callable<Integer> {
     private static final int NAMES_SHOWN = 12;
 
-    @Parameters(paramLabel = "ID", arity = "0..1", description = "The incident to show in full.")
+    @Parameters(
+            paramLabel = "ID",
+            arity = "0..1",
+            description = "The incident to show in full: its id, or the beginning of that.")
     @Nullable
     String id;
 
-    @Option(names = "--open", description = "Only those that have not ended.")
+    @Option(names = "--open", description = "Only those that have neither ended nor been closed.")
     boolean openOnly;
+
+    @Mixin
+    ActionOptions actions;
 
     @Mixin
     RunOptions run;
@@ -43,29 +58,42 @@ final class IncidentsCommand implements Callable<Integer> {
     @Mixin
     OutputOptions output;
 
-    private record Answer(String fabric, String run, Freshness freshness, List<ExposedIncident> incidents) {}
+    private record Answer(String fabric, String run, Freshness freshness, List<Located> incidents) {
+        List<HandledIncident> handled() {
+            return incidents.stream().map(Located::handled).toList();
+        }
+    }
+
+    private record Located(
+            @JsonUnwrapped HandledIncident handled,
+            @JsonUnwrapped CableAdvice cable) {}
 
     @Override
     public Integer call() {
-        try (OpenStore open = run.store.read()) {
+        boolean acts = !actions.given().isEmpty();
+        if (acts && id == null) {
+            throw new BadInputException("name the incident to act on; 'fabric-twin incidents --open' lists their ids");
+        }
+        try (OpenStore open = acts ? run.store.write() : run.store.read()) {
             StoredRun stored = run.select(open);
-            List<Incident> all = stored.incidents(range.of(stored));
-            List<Incident> chosen = all.stream()
-                    .filter(incident ->
-                            (id == null || incident.getId().equals(id)) && !(openOnly && incident.hasEndNs()))
-                    .toList();
-            if (id != null && chosen.isEmpty()) {
-                throw new BadInputException("no incident " + Text.quote(id) + " in run "
-                        + Text.quote(stored.scope().run())
-                        + Nearest.hint(id, all.stream().map(Incident::getId).toList(), 3));
+
+            IncidentActions named = new IncidentActions(open.store(), stored.scope());
+            List<Incident> chosen = id == null ? stored.incidents(range.of(stored)) : List.of(named.find(id));
+            if (acts) {
+                named.apply(chosen.get(0), actions.given(), actions.note, actions.author.now());
             }
             long atNs = range.momentNs();
             Freshness freshness = Freshness.of(stored.latestFabric(TimeRange.until(atNs)), atNs);
+            CableAdviser cables =
+                    new CableAdviser(stored, run.store.config().settings().plan());
             Answer answer = new Answer(
                     stored.scope().fabric(),
                     stored.scope().run(),
                     freshness,
-                    Exposure.list(open.store().jobs(stored.scope().fabric()), chosen));
+                    HandledIncident.list(open.store(), stored.scope(), chosen).stream()
+                            .filter(each -> id != null || !openOnly || each.isOpen())
+                            .map(each -> new Located(each, cables.advise(each.incident())))
+                            .toList());
             output.print(answer, out -> print(answer, out));
         }
         return 0;
@@ -73,8 +101,8 @@ final class IncidentsCommand implements Callable<Integer> {
 
     private void print(Answer answer, PrintWriter out) {
         List<Incident> incidents =
-                answer.incidents().stream().map(ExposedIncident::incident).toList();
-        long open = incidents.stream().filter(incident -> !incident.hasEndNs()).count();
+                answer.handled().stream().map(HandledIncident::incident).toList();
+        long open = answer.handled().stream().filter(HandledIncident::isOpen).count();
         if (id == null) {
             out.println((incidents.isEmpty()
                             ? "No incident is stored"
@@ -87,8 +115,36 @@ final class IncidentsCommand implements Callable<Integer> {
                 + answer.freshness().describe()));
         if (!incidents.isEmpty()) {
             out.println();
-            (id == null ? table(incidents) : details(incidents.get(0))).print(out);
-            printExposure(answer.incidents(), out);
+            (id == null
+                            ? table(
+                                    incidents,
+                                    answer.handled().stream()
+                                            .collect(Collectors.toMap(
+                                                    each -> each.incident().getId(),
+                                                    each -> each.handling().describe())))
+                            : details(incidents.get(0)))
+                    .print(out);
+            printCables(answer.incidents(), out);
+            printExposure(
+                    answer.handled().stream().map(HandledIncident::exposed).toList(), out);
+            if (id != null) {
+                HandlingText.print(answer.handled().get(0).handling(), out);
+            }
+        }
+    }
+
+    private static void printCables(List<Located> incidents, PrintWriter out) {
+        List<Located> known = incidents.stream()
+                .filter(each -> !each.cable().equals(CableAdvice.NONE))
+                .toList();
+        if (!known.isEmpty()) {
+            Table table = new Table("ID", "WHERE", "REPAIR");
+            known.forEach(each -> table.row(
+                    each.handled().incident().getId(),
+                    each.cable().where(),
+                    Objects.requireNonNullElse(each.cable().repair(), "")));
+            out.println();
+            table.print(out);
         }
     }
 
@@ -106,25 +162,33 @@ final class IncidentsCommand implements Callable<Integer> {
         }
     }
 
-    static Table table(List<Incident> incidents) {
-        Table table = new Table("ID", "START", "LASTED", "KIND", "SUBJECT", "SUMMARY");
-        for (Incident incident : incidents) {
-            table.row(
-                    incident.getId(),
-                    Format.time(incident.getStartNs()),
-                    incident.hasEndNs()
-                            ? Format.duration((double) (incident.getEndNs() - incident.getStartNs()))
-                            : "open",
-                    Json.label(incident.getKind()),
-                    incident.getSubject(),
-                    incident.getSummary());
+    /** Each cause is followed by its consequences. A remark says who has one. */
+    static Table table(List<Incident> incidents, Map<String, String> remarkById) {
+        Table table = new Table("ID", "START", "LASTED", "SEVERITY", "KIND", "SUBJECT", "SUMMARY");
+        for (Diagnosis fault : Diagnosis.of(incidents)) {
+            for (Incident incident : fault.incidents()) {
+                String remark = remarkById.getOrDefault(incident.getId(), "");
+                table.row(
+                        incident.getId(),
+                        Format.time(incident.getStartNs()),
+                        incident.hasEndNs()
+                                ? Format.duration((double) (incident.getEndNs() - incident.getStartNs()))
+                                : "open",
+                        Json.label(IncidentType.severity(incident)),
+                        Json.label(incident.getKind()),
+                        incident.getSubject(),
+                        (incident.equals(fault.incidents().get(0)) ? "" : "- ")
+                                + incident.getSummary()
+                                + (remark.isEmpty() ? "" : " (" + remark + ")"));
+            }
         }
         return table;
     }
 
     private static Table details(Incident incident) {
         Impact impact = incident.getImpact();
-        Table table = new Table("Kind", Json.label(incident.getKind()))
+        Table table = new Table("Kind", Json.label(incident.getKind()) + ": " + IncidentType.title(incident))
+                .row("Severity", Json.label(IncidentType.severity(incident)))
                 .row(
                         "Subject",
                         incident.getSubject() + (incident.getPeer().isEmpty() ? "" : " to " + incident.getPeer()))
@@ -137,13 +201,16 @@ final class IncidentsCommand implements Callable<Integer> {
                         Format.bitRate(impact.hasCapacityLostBps() ? impact.getCapacityLostBps() : Double.NaN))
                 .row("Cells lost", Format.estimate(impact.getCellsLost(), Format::number))
                 .row("Ports touched", impact.getPortCount());
+        names(table, "Follows from", incident.getCause().isEmpty() ? List.of() : List.of(incident.getCause()));
         names(table, "Leaves", impact.getLeavesList());
         names(table, "Ports", impact.getPortsList());
         names(table, "Top senders", impact.getTopSendersList());
         names(table, "Victims", impact.getVictimsList());
         names(table, "Parts", incident.getChildrenList());
         incident.getEvidenceList().forEach(evidence -> table.row("Evidence", evidence));
-        return table;
+        return incident.hasEndNs()
+                ? table
+                : table.row("What to do", IncidentType.of(incident.getKind()).advice());
     }
 
     private static void names(Table table, String heading, List<String> names) {

@@ -1,6 +1,6 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.app.config.Config;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.app.output.RunReport;
@@ -17,10 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,13 +28,8 @@ final class IngestCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Recordings in any readable format, merged by time.")
     List<Path> paths;
 
-    @Option(
-            names = "--profile",
-            paramLabel = "PROFILE",
-            description =
-                    "The gNMI profile for gnmic's or Telegraf's output: a name or a YAML file. By default, all that are built in.")
-    @Nullable
-    String profile;
+    @Mixin
+    ProfileOption profile;
 
     @Mixin
     StoreOptions options;
@@ -50,7 +43,7 @@ final class IngestCommand implements Callable<Integer> {
         ImportFiles files;
         try (Progress progress = new Progress(output.err(), "Checking")) {
             files = ImportFiles.check(
-                    paths, profile, options.hasConfigFile() ? config.settings() : null, progress::update);
+                    paths, profile.nameOrFile, options.hasConfigFile() ? config.settings() : null, progress::update);
         }
         files.warnings().forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
         try (StopSignal stop = StopSignal.listen();
@@ -61,7 +54,9 @@ final class IngestCommand implements Callable<Integer> {
                 store(files, run, pipeline, stop);
             }
             output.err().println((known ? "Already stored" : "Stored") + " as run " + files.run() + ".");
-            RunReport report = StoredReport.of(run).withWarnings(files.warnings());
+            RunReport stored = StoredReport.of(run);
+            stored.warnings().forEach(warning -> output.err().println("warning: " + warning));
+            RunReport report = stored.withWarnings(files.warnings());
             output.print(report, report::print);
         }
         return 0;

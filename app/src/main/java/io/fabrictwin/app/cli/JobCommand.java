@@ -1,13 +1,21 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.app.jobs.JobImport;
-import io.fabrictwin.app.jobs.JobReport;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.app.inputs.HostDataImport;
 import io.fabrictwin.app.storage.OpenStore;
-import io.fabrictwin.collectors.slurm.HostMap;
-import io.fabrictwin.collectors.slurm.SacctFile;
+import io.fabrictwin.formats.hosts.HostMap;
+import io.fabrictwin.operations.jobs.JobImport;
+import io.fabrictwin.operations.jobs.JobOverview;
+import io.fabrictwin.operations.jobs.JobReport;
+import io.fabrictwin.operations.schedulers.JobListing;
+import io.fabrictwin.operations.schedulers.SacctFile;
 import io.fabrictwin.schemas.input.BadInputException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,14 +25,22 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "job",
-        description = "Was it the network? Answer for one Slurm job, or import jobs.",
+        description =
+                "Was it the network? Answer for one job, list the jobs with the slowed ones first, or import jobs.",
         footer = {"%nWrite the file to import with:%n  " + SacctFile.COMMAND})
 final class JobCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "ID", arity = "0..1", description = "The job to answer for.")
+    @Parameters(
+            paramLabel = "ID",
+            arity = "0..1",
+            description = "The job to answer for. Without it, the last hour's jobs are listed.")
     @Nullable
     String id;
 
-    @Option(names = "--import", paramLabel = "FILE", description = "Import the output of sacct --parsable2.")
+    @Option(
+            names = "--import",
+            paramLabel = "FILE",
+            description =
+                    "Import the output of sacct --parsable2, of kubectl get pods -o json or of kube-state-metrics.")
     @Nullable
     Path sacct;
 
@@ -42,6 +58,25 @@ final class JobCommand implements Callable<Integer> {
     @Nullable
     ZoneId zone;
 
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            converter = RangeOptions.TimeConverter.class,
+            description =
+                    "Where the scheduler gave the ID to several jobs: the one that had it then. Default: the latest.")
+    @Nullable
+    Instant at;
+
+    @Option(
+            names = "--host-data",
+            paramLabel = "FILE",
+            arity = "1..*",
+            description = "Add hosts' files to the run: NCCL's logs, or saved Prometheus metrics.")
+    List<Path> hostData = new ArrayList<>();
+
+    @Mixin
+    RangeOptions range;
+
     @Mixin
     RunOptions run;
 
@@ -49,28 +84,51 @@ final class JobCommand implements Callable<Integer> {
     OutputOptions output;
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         boolean imports = sacct != null || hosts != null;
-        if (imports == (id != null)) {
+        if ((imports || !hostData.isEmpty()) && (id != null || range.isGiven() || (imports && !hostData.isEmpty()))) {
             throw new BadInputException(
-                    "give either a job's ID, or --import and --hosts; see 'fabric-twin job --help'");
+                    "ask about jobs, or import them, or add --host-data: one at a time; see 'fabric-twin job --help'");
         }
-        if (id != null) {
-            try (OpenStore open = run.store.read()) {
-                JobReport report =
-                        JobReport.read(open.store(), run.select(open).scope(), id, RangeOptions.momentNs(null));
-                output.print(report, report::print);
+        if (id == null && at != null) {
+            throw new BadInputException("--at goes with a job's ID");
+        }
+        if (imports) {
+            importJobs();
+        } else if (hostData.isEmpty()) {
+            answer();
+        } else {
+            try (OpenStore open = run.store.write()) {
+                HostDataImport done =
+                        HostDataImport.store(open.store(), run.select(open).scope(), hostData);
+                output.print(done, done::print);
             }
-            return 0;
-        }
-        HostMap map = hosts == null ? null : HostMap.read(hosts);
-        ZoneId sacctZone = zone == null ? ZoneId.systemDefault() : zone;
-        SacctFile.Content jobs = sacct == null ? null : SacctFile.read(sacct, sacctZone);
-        try (OpenStore open = run.store.write()) {
-            JobImport done = JobImport.store(
-                    open.store(), run.select(open).scope().fabric(), map, jobs, zone == null ? sacctZone : null);
-            output.print(done, done::print);
         }
         return 0;
+    }
+
+    private void answer() {
+        try (OpenStore open = run.store.read()) {
+            StoredRun stored = run.select(open);
+            long nowNs = RangeOptions.momentNs(null);
+            if (id == null) {
+                JobOverview jobs = JobOverview.read(open.store(), stored.scope(), range.of(stored), nowNs);
+                output.print(jobs, jobs::print);
+            } else {
+                JobReport report = JobReport.read(open.store(), stored.scope(), id, at, range.of(stored), nowNs);
+                output.print(report, report::print);
+            }
+        }
+    }
+
+    private void importJobs() {
+        HostMap map = hosts == null ? null : HostMap.read(hosts);
+        ZoneId sacctZone = zone == null ? ZoneId.systemDefault() : zone;
+        JobListing jobs = sacct == null ? null : JobListing.read(sacct, sacctZone);
+        try (OpenStore open = run.store.write()) {
+            JobImport done =
+                    JobImport.store(open.store(), run.select(open).scope(), map, jobs, zone == null ? sacctZone : null);
+            output.print(done, done::print);
+        }
     }
 }

@@ -1,6 +1,6 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.app.output.Json;
+import io.fabrictwin.operations.output.Json;
 import java.io.PrintWriter;
 import java.util.function.Consumer;
 import picocli.CommandLine.Model.CommandSpec;

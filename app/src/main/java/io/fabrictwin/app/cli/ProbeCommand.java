@@ -1,18 +1,19 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.app.output.Json;
 import io.fabrictwin.app.output.ProbeReport;
 import io.fabrictwin.collectors.gnmi.GnmiOptions;
 import io.fabrictwin.collectors.gnmi.GnmiSource;
+import io.fabrictwin.collectors.names.ProtocolJoin;
 import io.fabrictwin.collectors.runtime.Target;
 import io.fabrictwin.collectors.session.Address;
 import io.fabrictwin.collectors.session.ProbeResult;
 import io.fabrictwin.collectors.snmp.SnmpSource;
+import io.fabrictwin.formats.table.SampleTableWriter;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
-import io.fabrictwin.schemas.table.SampleTableWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Option;
 @Command(name = "probe", description = "Read a box once, and say which of the twin's features its data supports.")
 final class ProbeCommand implements Callable<Integer> {
     private static final String PASSWORD_VARIABLE = "FABRIC_TWIN_PASSWORD";
+    private static final String COMMUNITY_VARIABLE = "FABRIC_TWIN_COMMUNITY";
 
     @Mixin
     OutputOptions output = new OutputOptions();
@@ -74,7 +76,10 @@ final class ProbeCommand implements Callable<Integer> {
         commonKeys.put("timeout", duration);
     }
 
-    @Option(names = "--community", paramLabel = "COMMUNITY", description = "The SNMP community.")
+    @Option(
+            names = "--community",
+            paramLabel = "COMMUNITY",
+            description = "The SNMP community. Better, set " + COMMUNITY_VARIABLE + ", which no shell history keeps.")
     void community(String community) {
         snmpKeys.put("community", community);
     }
@@ -95,6 +100,27 @@ final class ProbeCommand implements Callable<Integer> {
     }
 
     @Option(
+            names = "--tls-cert",
+            paramLabel = "FILE",
+            description = "The client's certificate, for a box that wants one.")
+    void tlsCert(String file) {
+        gnmiKeys.put("tls-cert", file);
+    }
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "That certificate's key.")
+    void tlsKey(String file) {
+        gnmiKeys.put("tls-key", file);
+    }
+
+    @Option(
+            names = "--tls-server-name",
+            paramLabel = "NAME",
+            description = "The name in the box's certificate, if it is not the host's.")
+    void tlsServerName(String name) {
+        gnmiKeys.put("tls-server-name", name);
+    }
+
+    @Option(
             names = "--username",
             paramLabel = "NAME",
             description = "The gNMI user. The password is taken from " + PASSWORD_VARIABLE + ".")
@@ -111,7 +137,7 @@ final class ProbeCommand implements Callable<Integer> {
         Target box = box();
         List<ProbeResult> results =
                 box.sources().stream().map(source -> source.probe(box.name())).toList();
-        ProbeResult result = ProbeResult.combine(results);
+        ProbeResult result = ProbeResult.combine(results.size() > 1 ? ProtocolJoin.join(box.name(), results) : results);
         if (samples) {
             SampleTableWriter table = new SampleTableWriter(output.out());
             for (Frame frame : result.frames()) {
@@ -148,6 +174,9 @@ final class ProbeCommand implements Callable<Integer> {
         Address address = Address.parse(text, GnmiSource.DEFAULT_PORT);
         Map<String, String> keys = new LinkedHashMap<>(gnmi == null ? snmpKeys : gnmiKeys);
         keys.putAll(commonKeys);
+        if (gnmi == null && System.getenv(COMMUNITY_VARIABLE) != null) {
+            keys.putIfAbsent("community", System.getenv(COMMUNITY_VARIABLE));
+        }
         keys.put("address", text);
         try {
             YamlSection section = YamlFile.parse("", Json.writeCompact(keys));

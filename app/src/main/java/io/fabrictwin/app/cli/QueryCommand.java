@@ -1,6 +1,6 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.UserQuery;
+import io.fabrictwin.analytics.store.client.UserQuery;
 import io.fabrictwin.app.output.Terminal;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.schemas.input.BadInputException;
@@ -8,8 +8,6 @@ import io.fabrictwin.schemas.input.Text;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -30,12 +28,12 @@ final class QueryCommand implements Callable<Integer> {
         if (sql.isBlank()) {
             throw new BadInputException("the query is empty: try \"SHOW TABLES\"");
         }
-        boolean forPeople = Terminal.isStandardOutput();
+
         UserQuery.Layout layout = output.json
                 ? UserQuery.Layout.JSON
-                : forPeople ? UserQuery.Layout.TABLE : UserQuery.Layout.TAB_SEPARATED;
+                : Terminal.isStandardOutput() ? UserQuery.Layout.TABLE : UserQuery.Layout.TAB_SEPARATED;
         try (OpenStore open = store.read()) {
-            open.store().query(sql, layout, new Answer(output.out(), forPeople));
+            open.store().query(sql, layout, new Answer(output.out()));
         } catch (ReaderLeft e) {
             return 0;
         }
@@ -47,27 +45,17 @@ final class QueryCommand implements Callable<Integer> {
         private static final long serialVersionUID = 1;
     }
 
-    /** Passes the answer on. A device's text may not steer a terminal. */
+    /** Passes the answer on. A device's text may not steer a terminal, which may also be at the end of a pipe. */
     private static final class Answer extends Writer {
-        private static final Pattern BETWEEN_SEPARATORS = Pattern.compile("[^\t\n]+");
-
         private final PrintWriter out;
-        private final boolean escape;
 
-        Answer(PrintWriter out, boolean escape) {
+        Answer(PrintWriter out) {
             this.out = out;
-            this.escape = escape;
         }
 
         @Override
         public void write(char[] chars, int offset, int length) {
-            String text = new String(chars, offset, length);
-            out.print(
-                    escape
-                            ? BETWEEN_SEPARATORS
-                                    .matcher(text)
-                                    .replaceAll(part -> Matcher.quoteReplacement(Text.printable(part.group())))
-                            : text);
+            out.print(Text.printableLines(new String(chars, offset, length)));
             if (out.checkError()) {
                 throw new ReaderLeft();
             }

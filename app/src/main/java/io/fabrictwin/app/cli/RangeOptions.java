@@ -1,8 +1,8 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
 import java.time.Duration;

@@ -1,19 +1,19 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
-import io.fabrictwin.app.output.Format;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.app.record.Recorder;
-import io.fabrictwin.app.status.Freshness;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.status.Freshness;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Nearest;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.recording.RecordingInfo;
-import io.fabrictwin.schemas.recording.RecordingWriter;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;

@@ -14,10 +14,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the twin in this process. It opens no store and no alert route, so it can touch neither. */
@@ -26,13 +25,8 @@ final class ReplayCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Recordings in any readable format, merged by time.")
     List<Path> files;
 
-    @Option(
-            names = "--profile",
-            paramLabel = "PROFILE",
-            description =
-                    "The gNMI profile for gnmic's or Telegraf's output: a name or a YAML file. By default, all that are built in.")
-    @Nullable
-    String profile;
+    @Mixin
+    ProfileOption profile;
 
     @Mixin
     ConfigOption configOption;
@@ -46,7 +40,7 @@ final class ReplayCommand implements Callable<Integer> {
         Scope scope = new Scope(config.fabric(), "replay");
         RunTotals totals = new RunTotals();
         List<String> warnings;
-        try (TelemetrySource source = Recordings.open(files, profile);
+        try (TelemetrySource source = Recordings.open(files, profile.nameOrFile);
                 Progress progress = new Progress(output.err(), "Replaying")) {
 
             Twin twin = new Twin(scope, config.settings().over(source.settings()), totals);
@@ -54,7 +48,8 @@ final class ReplayCommand implements Callable<Integer> {
                 twin.accept(record);
                 progress.update(source.progress());
             }
-            warnings = source.warnings();
+            warnings = Stream.concat(source.warnings().stream(), totals.warnings().stream())
+                    .toList();
         }
         warnings.forEach(warning -> output.err().println("warning: " + Text.printable(warning)));
         RunReport report = RunReport.of(scope, totals.devices(), totals.values(), totals.incidents(), totals.latency())

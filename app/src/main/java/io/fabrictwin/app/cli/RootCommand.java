@@ -28,9 +28,11 @@ import picocli.CommandLine.Spec;
             // The operator's questions
             StatusCommand.class,
             IncidentsCommand.class,
+            MaintenanceCommand.class,
             LinksCommand.class,
             JobCommand.class,
             CablingCommand.class,
+            ReportCommand.class,
             QueryCommand.class,
 
             // Recordings

@@ -1,10 +1,10 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.kafka.Flow;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.app.output.Json;
 import io.fabrictwin.app.pipeline.Pipeline;
 import io.fabrictwin.app.pipeline.PipelineRole;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.input.BadInputException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() {
         Config config = options.config();
         Set<PipelineRole> roles = roles(config);
-        Flow flow = Flow.live(config.fabric());
+        RunKey flow = RunKey.live(config.fabric());
         try (StopSignal stop = StopSignal.listen();
                 Pipeline pipeline = Pipeline.open(config, options.directory(), roles)) {
             pipeline.serve(flow.scope());
@@ -80,7 +80,7 @@ final class RunCommand implements Callable<Integer> {
         if (roles.contains(PipelineRole.COLLECTOR) && !config.collector().hasTargets()) {
             throw new BadInputException(
                     (options.hasConfigFile() ? "the config names no targets" : "give --config a file with targets")
-                            + ": see docs/config.md, or leave out the collector with --role analytics,console");
+                            + ": see docs/reference/config.md, or leave out the collector with --role analytics,console");
         }
         return roles;
     }

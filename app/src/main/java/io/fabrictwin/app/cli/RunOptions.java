@@ -1,6 +1,6 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Nearest;

@@ -1,8 +1,8 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.emulator.scenario.Ethernet;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Job;
+import io.fabrictwin.emulator.scenario.Nccl;
 import io.fabrictwin.emulator.scenario.Placement;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.ScenarioFile;
@@ -11,11 +11,11 @@ import io.fabrictwin.emulator.scenario.TelemetryQuality;
 import io.fabrictwin.emulator.scenario.Workload;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.emulator.topology.Topology;
-import io.fabrictwin.schemas.fabric.Transport;
+import io.fabrictwin.emulator.training.TrainingSimulation;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Quantities;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -30,9 +31,18 @@ import picocli.CommandLine.Spec;
 /** The flags that say what {@code simulate} runs: one job on a preset, or a scenario file with a few changes. */
 final class SimulatedScenarioOptions {
     private static final List<String> JOB_FLAGS = List.of(
-            "--preset", "--workload", "--size", "--ranks", "--placement", "--iterations", "--compute", "--hot-experts");
+            "--preset",
+            "--workload",
+            "--size",
+            "--ranks",
+            "--placement",
+            "--iterations",
+            "--compute",
+            "--hot-experts",
+            "--gpus-per-host");
 
     private static final double HOT_FACTOR = 4;
+    private static final int GPUS_OF_A_TRAINING_HOST = 8;
     private static final Duration LONGEST = Duration.ofDays(30);
 
     @Spec(Spec.Target.MIXEE)
@@ -43,12 +53,13 @@ final class SimulatedScenarioOptions {
     Path file;
 
     @Option(names = "--preset", paramLabel = "P", description = "small (the default), ddc-1280, ddc-4608 or ddc-32k.")
-    String preset = Preset.SMALL.label();
+    @Nullable
+    String preset;
 
     @Option(
             names = "--workload",
             paramLabel = "W",
-            description = "permutation, incast, all-reduce, all-gather, reduce-scatter or all-to-all.")
+            description = "permutation, incast, all-reduce, all-gather, reduce-scatter, all-to-all or broadcast.")
     @Nullable
     String workload;
 
@@ -61,7 +72,8 @@ final class SimulatedScenarioOptions {
     Integer ranks;
 
     @Option(names = "--placement", description = "spread (the default), rail, packed or random.")
-    Placement placement = Placement.SPREAD;
+    @Nullable
+    Placement placement;
 
     @Option(names = "--iterations", paramLabel = "N", description = "Default: 1, or as many as fit in --duration.")
     @Nullable
@@ -73,15 +85,11 @@ final class SimulatedScenarioOptions {
     @Option(names = "--hot-experts", paramLabel = "N", description = "Ranks that draw 4 shares of an all-to-all.")
     int hotExperts;
 
-    @Option(names = "--transport", paramLabel = "T", description = "scheduled (the default), ecmp or adaptive.")
-    @Nullable
-    Transport transport;
+    @Mixin
+    NcclOptions nccl;
 
-    @Option(names = "--no-pfc", description = "Drop, where hosts and switches would be paused.")
-    boolean noPfc;
-
-    @Option(names = "--no-ecn", description = "Under ECMP, do without rate control.")
-    boolean noEcn;
+    @Mixin
+    DesignOptions design;
 
     @Option(names = "--fail", paramLabel = "PART", description = "A device, or device|link, that is down throughout.")
     List<String> failed = new ArrayList<>();
@@ -103,10 +111,38 @@ final class SimulatedScenarioOptions {
     String tier;
 
     Scenario scenario() {
-        Scenario base = file == null ? fromFlags() : fromFile(file);
+        if (file == null) {
+            return change(fromFlags());
+        }
+        refuse(JOB_FLAGS, "--scenario; set it in the file");
+        Scenario read = ScenarioFile.read(YamlFile.read(file), seed);
+        return change(read.withJobs(read.jobs().stream()
+                .map(job -> job.withNccl(nccl.change(job.nccl())))
+                .toList()));
+    }
+
+    /** The fabric for a training step, which brings its own job. */
+    TrainingSimulation.Cluster cluster() {
+        refuse(
+                List.of("--workload", "--size", "--iterations", "--hot-experts", "--duration"),
+                "--aicb, whose file gives the job");
+        if (file != null) {
+            refuse(List.of("--preset"), "--scenario; set it in the file");
+        }
+        Scenario fabric = file != null ? ScenarioFile.read(YamlFile.read(file), seed) : onPreset(Preset.DDC_1280);
+        return new TrainingSimulation.Cluster(
+                change(fabric),
+                Objects.requireNonNullElse(placement, Placement.RAIL),
+                nccl.over(Nccl.DEFAULT.withGpusPerHost(GPUS_OF_A_TRAINING_HOST)));
+    }
+
+    long computeNs() {
+        return nanos("--compute", compute, 0);
+    }
+
+    private Scenario change(Scenario base) {
         List<Fault> faults = new ArrayList<>(base.faults());
         failed.forEach(part -> faults.add(Fault.failed(base.topology().part(part))));
-        Ethernet ethernet = base.ethernet();
         TelemetryQuality telemetry = base.telemetry();
         if (sampleInterval != null) {
             telemetry = telemetry.withPeriod(nanos("--sample-interval", sampleInterval, 1));
@@ -114,24 +150,23 @@ final class SimulatedScenarioOptions {
         if (tier != null) {
             telemetry = telemetry.withTier(YamlSection.constant(TelemetryQuality.Tier.class, tier));
         }
-        return base.withFaults(faults)
-                .withTransport(Objects.requireNonNullElse(transport, base.transport()))
-                .withEthernet(new Ethernet(
-                        ethernet.pfc() && !noPfc,
-                        ethernet.ecn() && !noEcn,
-                        ethernet.ecnMinBytes(),
-                        ethernet.ecnMaxBytes()))
+        return design.change(base)
+                .withFaults(faults)
                 .withTelemetry(telemetry)
                 .withDuration(duration == null ? base.durationNs() : nanos("--duration", duration, 1));
     }
 
-    private Scenario fromFile(Path path) {
-        for (String flag : JOB_FLAGS) {
+    private void refuse(List<String> flags, String with) {
+        for (String flag : flags) {
             if (spec.commandLine().getParseResult().hasMatchedOption(flag)) {
-                throw new BadInputException(flag + " cannot be used with --scenario; set it in the file");
+                throw new BadInputException(flag + " cannot be used with " + with);
             }
         }
-        return ScenarioFile.read(YamlFile.read(path), seed);
+    }
+
+    private Scenario onPreset(Preset fallback) {
+        return Scenario.on((preset == null ? fallback : Preset.named(preset)).topology())
+                .withSeed(Objects.requireNonNullElse(seed, 1L));
     }
 
     private Scenario fromFlags() {
@@ -146,22 +181,21 @@ final class SimulatedScenarioOptions {
         if ((ranks != null && ranks < 2) || (iterations != null && iterations < 1)) {
             throw new BadInputException("--ranks must be 2 or more, and --iterations 1 or more");
         }
-        Topology topology = Preset.named(preset).topology();
-        long chosenSeed = Objects.requireNonNullElse(seed, 1L);
-        Step step = new Step(
-                kind,
-                Quantities.bytes(size),
-                nanos("--compute", compute, 0),
-                hotExperts,
-                HOT_FACTOR,
-                0,
-                Step.Order.INTERLEAVED);
-        List<Integer> ports = placement.place(
-                topology, Objects.requireNonNullElse(ranks, topology.ports()), new BitSet(), chosenSeed);
+        Scenario fabric = onPreset(Preset.SMALL);
+        Topology topology = fabric.topology();
+        Nccl pipelined = nccl.change(null);
+        Step step =
+                new Step(kind, Quantities.bytes(size), computeNs(), hotExperts, HOT_FACTOR, 0, Step.Order.INTERLEAVED);
+        List<Integer> ports = Objects.requireNonNullElse(placement, Placement.SPREAD)
+                .place(
+                        topology,
+                        Objects.requireNonNullElse(ranks, topology.ports()),
+                        pipelined == null ? 1 : pipelined.gpusPerHost(),
+                        new BitSet(),
+                        fabric.seed());
         long repeats = iterations != null ? iterations : duration == null ? 1 : Job.ENDLESS;
-        return Scenario.on(topology)
-                .withSeed(chosenSeed)
-                .withJobs(List.of(Job.of("job-0", ports, List.of(step), repeats)));
+        return fabric.withJobs(
+                List.of(Job.of("job-0", ports, List.of(step), repeats).withNccl(pipelined)));
     }
 
     private static long nanos(String flag, Duration time, long leastNs) {

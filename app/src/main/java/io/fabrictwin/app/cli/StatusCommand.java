@@ -1,9 +1,11 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
-import io.fabrictwin.app.status.FabricStatus;
+import io.fabrictwin.app.output.WindowTable;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
+import io.fabrictwin.operations.status.FabricStatus;
+import io.fabrictwin.operations.status.OpenIncident;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import java.io.PrintWriter;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,6 +56,10 @@ final class StatusCommand implements Callable<Integer> {
         out.println(Text.printable(status.health() + (status.reason().isEmpty() ? "" : ": " + status.reason())));
         out.println(Text.printable("Fabric " + status.fabric() + ", run " + status.run()
                 + (stale ? "" : "; " + status.freshness().describe())));
+        if (!status.advice().isEmpty()) {
+            out.println("What to do: " + status.advice());
+        }
+        status.warnings().forEach(warning -> out.println(Text.printable("Warning: " + warning)));
         FabricWindow window = status.lastWindow();
         if (window != null) {
             out.println();
@@ -67,13 +74,27 @@ final class StatusCommand implements Callable<Integer> {
                             "  p99 latency",
                             status.latency() == null
                                     ? UNKNOWN
-                                    : Format.estimate(status.latency().p99Ns(), Format::duration))
+                                    : status.latency().describe())
                     .row("  open incidents", status.openIncidents().size());
             figures.print(out);
         }
         if (!status.openIncidents().isEmpty()) {
             out.println();
-            IncidentsCommand.table(status.openIncidents()).print(out);
+            IncidentsCommand.table(
+                            status.openIncidents().stream()
+                                    .map(OpenIncident::incident)
+                                    .toList(),
+                            status.openIncidents().stream()
+                                    .collect(Collectors.toMap(
+                                            each -> each.incident().getId(),
+                                            each -> each.inMaintenance()
+                                                    ? "in maintenance"
+                                                    : each.handling().describe())))
+                    .print(out);
+        }
+        if (!status.maintenance().isEmpty()) {
+            out.println();
+            WindowTable.print(status.maintenance(), out);
         }
         if (!status.targets().isEmpty()) {
             out.println();

@@ -1,8 +1,8 @@
 package io.fabrictwin.app.cli;
 
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.embedded.DataDirectory;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

@@ -1,14 +1,18 @@
 package io.fabrictwin.app.cli;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.app.output.PageFile;
 import io.fabrictwin.app.output.Progress;
-import io.fabrictwin.app.status.Freshness;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.whatif.AnswerPage;
 import io.fabrictwin.app.whatif.AnswerText;
+import io.fabrictwin.app.whatif.DesignComparison;
+import io.fabrictwin.app.whatif.DesignsText;
+import io.fabrictwin.app.whatif.SimulatedAnswer;
 import io.fabrictwin.app.whatif.StoredAnswer;
 import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.operations.status.Freshness;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
@@ -21,12 +25,13 @@ import io.fabrictwin.twin.whatif.UpgradePlan;
 import io.fabrictwin.twin.whatif.Verdict;
 import io.fabrictwin.twin.whatif.WhatIf;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -78,6 +83,12 @@ final class WhatIfCommand implements Callable<Integer> {
     String storeAs;
 
     @Mixin
+    RecordedRunOptions replay;
+
+    @Mixin
+    ScheduleOptions schedule;
+
+    @Mixin
     RunOptions run;
 
     @Mixin
@@ -99,8 +110,18 @@ final class WhatIfCommand implements Callable<Integer> {
             throw new BadInputException(
                     "--store-as takes a name of 1 to 64 letters, digits, dots, dashes or underscores, and goes with neither --each nor --plan-upgrade");
         }
+        if (replay.isWanted() && (each || planUpgrade)) {
+            throw new BadInputException(
+                    "--each and --plan-upgrade use the fast model, so they cannot go with --simulate, --compare or another design");
+        }
+        if (replay.compare && (check || storeAs != null)) {
+            throw new BadInputException(
+                    "--check and --store-as take one answer; give --transport in place of --compare");
+        }
+        replay.check();
+        schedule.check(planUpgrade);
         Changes changes = changeOptions.read();
-        if (check && !each && !planUpgrade && changes.equals(Changes.NONE)) {
+        if (check && !each && !planUpgrade && !replay.design.isGiven() && changes.equals(Changes.NONE)) {
             throw new BadInputException("--check needs a change to check, such as --drain PART");
         }
         WhatIf whatIf = new WhatIf(files.isEmpty() ? fromStore() : fromFiles());
@@ -117,33 +138,49 @@ final class WhatIfCommand implements Callable<Integer> {
         }
         if (planUpgrade) {
             UpgradePlan plan = whatIf.planUpgrade(changes);
-            output.print(plan, out -> AnswerText.print(plan, out));
+            ScheduleOptions.Scheduled scheduled = schedule.write(plan, run, output.err());
+            output.print(scheduled, out -> {
+                AnswerText.print(plan, out);
+                scheduled.printWindows(out);
+            });
             writePage(() -> AnswerPage.of(plan, changes));
             return plan.verdict();
         }
-        Answer answer = whatIf.answer(changes);
-        output.print(answer, out -> AnswerText.print(answer, out));
-        writePage(() -> AnswerPage.of(answer));
+        if (replay.compare) {
+            DesignComparison comparison = simulate(replay.plan(whatIf, changes, output.err())::compare);
+            output.print(comparison, out -> DesignsText.print(comparison, out));
+            writePage(() -> AnswerPage.of(comparison));
+            return Verdict.UNKNOWN;
+        }
+        Answer fast = whatIf.answer(changes);
+        // Jobs that are cut apart never end, on any design.
+        if (!replay.isWanted() || fast.verdict() == Verdict.PARTITIONED) {
+            return give(fast, fast, List.of());
+        }
+        SimulatedAnswer simulated = simulate(replay.plan(whatIf, changes, output.err())::answer);
+        return give(simulated, simulated.answer(), simulated.words());
+    }
+
+    private <T> T simulate(Function<DoubleConsumer, T> runs) {
+        try (Progress progress = new Progress(output.err(), "Simulating")) {
+            return runs.apply(progress::update);
+        }
+    }
+
+    private Verdict give(Object document, Answer answer, List<String> more) {
+        output.print(document, out -> AnswerText.print(answer, out));
+        writePage(() -> AnswerPage.of(answer, more));
         if (storeAs != null) {
             try (OpenStore open = run.store.write()) {
-                run.select(open).putScenario(StoredAnswer.named(storeAs, answer));
+                run.select(open).putScenario(StoredAnswer.named(storeAs, answer, more));
             }
         }
         return answer.verdict();
     }
 
     private void writePage(Supplier<String> page) {
-        if (html == null) {
-            return;
-        }
-        try {
-            if (Files.exists(html) && !html.toString().matches("(?i).*\\.html?")) {
-                throw new BadInputException(
-                        html + ": exists, and is not named as a page; give --html a name that ends in .html");
-            }
-            Files.writeString(html, page.get());
-        } catch (IOException e) {
-            throw new BadInputException(html + ": cannot be written; check that its folder exists and is writable", e);
+        if (html != null) {
+            PageFile.write(html, page.get());
         }
     }
 
@@ -183,7 +220,7 @@ final class WhatIfCommand implements Callable<Integer> {
         return load;
     }
 
-    private static int status(Verdict verdict) {
+    static int status(Verdict verdict) {
         return switch (verdict) {
             case SAFE -> 0;
             case DEGRADED -> 3;

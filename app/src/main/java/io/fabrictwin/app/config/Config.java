@@ -1,14 +1,17 @@
 package io.fabrictwin.app.config;
 
-import io.fabrictwin.analytics.alerts.AlertSettings;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
+import io.fabrictwin.app.broker.KafkaKeys;
 import io.fabrictwin.app.console.ConsoleSettings;
+import io.fabrictwin.app.inputs.JobSettings;
 import io.fabrictwin.app.inputs.TopicSource;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
+import io.fabrictwin.formats.yaml.FabricSettingsKeys;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.operations.alerts.AlertSettings;
 import io.fabrictwin.schemas.fabric.FabricSettings;
-import io.fabrictwin.schemas.input.YamlFile;
-import io.fabrictwin.schemas.input.YamlSection;
 import io.fabrictwin.schemas.telemetry.Scope;
 import java.nio.file.Path;
 import java.util.Map;
@@ -20,6 +23,7 @@ public record Config(
         CollectorSettings collector,
         KafkaSettings kafka,
         StoreConfig store,
+        JobSettings jobs,
         ConsoleSettings console,
         AlertSettings alerts) {
 
@@ -34,10 +38,11 @@ public record Config(
     private static Config read(YamlSection root) {
         Config config = new Config(
                 fabricName(root),
-                FabricSettings.read(root),
+                FabricSettingsKeys.read(root),
                 TopicSource.addTo(CollectorSettings.read(root), root),
-                KafkaSettings.read(root),
+                KafkaKeys.read(root),
                 StoreConfig.read(root),
+                JobSettings.read(root.section("jobs")),
                 ConsoleSettings.read(root.section("console")),
                 AlertSettings.read(root.section("alerts")));
         root.rejectUnknownKeys();

@@ -7,13 +7,37 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
-/** The files of the page. All come from the class path, so it works with no network. */
+/** The files of the web application, which the module {@code console} builds. All come from the class path, so it works with no network. */
 final class Assets {
-    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
-    private static final String SCRIPT = "text/javascript";
-    private static final String STYLE = "text/css";
+    /** The application tells these apart by itself, so one page serves them all. */
+    private static final List<String> PAGES = List.of(
+            "/",
+            "/devices",
+            "/device",
+            "/link",
+            "/port",
+            "/voq",
+            "/host",
+            "/part",
+            "/jobs",
+            "/job",
+            "/incidents",
+            "/incidents/{id}",
+            "/cables",
+            "/targets",
+            "/what-if",
+            "/maintenance");
+
+    private static final Map<String, String> TYPES = Map.of(
+            "console.js", "text/javascript; charset=utf-8",
+            "console.css", "text/css; charset=utf-8",
+            "inter.woff2", "font/woff2",
+            "licences.txt", "text/plain; charset=utf-8");
+
+    private static final Asset NOT_BUILT = new Asset(
+            "text/plain; charset=utf-8",
+            ByteString.copyFromUtf8("This build has no web console. Build it with 'mvn package', which needs npm.\n"));
 
     record Asset(String type, ByteString bytes) {}
 
@@ -22,20 +46,16 @@ final class Assets {
     /** By the path that serves each. */
     static Map<String, Asset> load() {
         Map<String, Asset> assets = new HashMap<>();
-        assets.put("/", read("/console/index.html", "text/html"));
-        assets.put("/console.css", read("/console/console.css", STYLE));
-        assets.put("/uplot.css", read(UPLOT + "uPlot.min.css", STYLE));
-        assets.put("/uplot.js", read(UPLOT + "uPlot.iife.min.js", SCRIPT));
-        assets.put("/api/v1/openapi.yaml", read("/console/openapi.yaml", "application/yaml"));
-        for (String script : List.of("api", "console", "format", "incidents", "latency", "matrix", "what-if")) {
-            assets.put("/" + script + ".js", read("/console/" + script + ".js", SCRIPT));
-        }
+        Asset page = read("web/index.html", "text/html; charset=utf-8");
+        PAGES.forEach(path -> assets.put(path, page));
+        TYPES.forEach((file, type) -> assets.put("/" + file, read("web/" + file, type)));
+        assets.put("/api/v1/openapi.yaml", read("openapi.yaml", "application/yaml; charset=utf-8"));
         return assets;
     }
 
     private static Asset read(String resource, String type) {
-        try (InputStream in = Objects.requireNonNull(Assets.class.getResourceAsStream(resource), resource)) {
-            return new Asset(type + "; charset=utf-8", ByteString.readFrom(in));
+        try (InputStream in = Assets.class.getResourceAsStream("/console/" + resource)) {
+            return in == null ? NOT_BUILT : new Asset(type, ByteString.readFrom(in));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

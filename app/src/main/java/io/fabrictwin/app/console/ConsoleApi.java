@@ -1,20 +1,21 @@
 package io.fabrictwin.app.console;
 
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
-import io.fabrictwin.app.jobs.ExposedIncident;
-import io.fabrictwin.app.jobs.Exposure;
-import io.fabrictwin.app.status.FabricStatus;
-import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
+import io.fabrictwin.operations.actions.HandledIncident;
+import io.fabrictwin.operations.hosts.RecentHostPorts;
+import io.fabrictwin.operations.parts.IncidentDetail;
+import io.fabrictwin.operations.status.FabricStatus;
+import io.fabrictwin.operations.status.OpenIncident;
+import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.LatencyWindow;
-import io.fabrictwin.twin.whatif.Answer;
 import io.javalin.http.HandlerType;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.LongCounter;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Version 1 of the JSON API, as {@code console/openapi.yaml} describes it. Every answer is bounded. Thread-safe. */
@@ -35,13 +37,13 @@ public final class ConsoleApi {
     private static final int MAX_INCIDENTS = 200;
     private static final int MAX_WINDOWS = 2_000;
     private static final int DEFAULT_WINDOWS = 600;
-    private static final Duration LONGEST_RANGE = Duration.ofDays(31);
+    private static final Duration LONGEST_RANGE = Duration.ofDays(400);
     private static final int AT_ONCE = 4;
     private static final Duration QUEUE_TIME = Duration.ofSeconds(10);
 
     record Route(HandlerType method, String name, Function<Parameters, Object> handler) {}
 
-    record Runs(List<Scope> runs) {}
+    record Runs(List<Scope> runs, Scope watched) {}
 
     record Overview(
             Instant at,
@@ -53,7 +55,12 @@ public final class ConsoleApi {
             Instant last,
             long windowNs,
             @Nullable FabricWindow window,
-            @Nullable Estimate p99Ns) {}
+            @Nullable Estimate p99Ns,
+            @Nullable Instant dataTime,
+            List<HandledIncident> openIncidents,
+            List<String> inMaintenance,
+            FabricStatus.@Nullable Latency latency,
+            List<String> warnings) {}
 
     record Point(
             Instant time,
@@ -62,36 +69,53 @@ public final class ConsoleApi {
 
     record Latency(List<Point> points, Estimate p99Ns, String narrowWith) {}
 
-    record Incidents(List<ExposedIncident> incidents, int omitted) {}
-
-    private record KeptMatrix(Scope scope, long endNs, LinkMatrix matrix) {}
+    record Incidents(List<HandledIncident> incidents, int omitted) {}
 
     private final Store store;
     private final LongCounter requests;
-    private final DrainTrial trial = new DrainTrial();
+    private final Scope watched;
+    private final RecentHostPorts hosts;
+    private final List<PlannedCable> plan;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    /** A large fabric's links take a second or two to read, and every zoom and refresh asks for the same window. */
-    private volatile @Nullable KeptMatrix kept;
-
-    public ConsoleApi(Store store, Meter meter) {
+    /** The run that this process watches is the one that the page opens on. The plan gives the cables' racks and labels. */
+    public ConsoleApi(Store store, Scope watched, List<PlannedCable> plan, Meter meter) {
+        this.plan = plan;
+        hosts = new RecentHostPorts(store);
         this.store = store;
+        this.watched = watched;
         requests = meter.counterBuilder("fabric_twin.console.requests")
                 .setDescription("API requests, by status")
                 .build();
     }
 
+    Store store() {
+        return store;
+    }
+
+    List<PlannedCable> plan() {
+        return plan;
+    }
+
     List<Route> routes() {
-        return List.of(
-                new Route(HandlerType.GET, "runs", unused -> runs()),
-                new Route(HandlerType.GET, "overview", this::overview),
-                new Route(HandlerType.GET, "matrix", this::matrix),
-                new Route(HandlerType.GET, "latency", this::latency),
-                new Route(HandlerType.GET, "incidents", this::incidents),
-                new Route(HandlerType.POST, "what-if", this::whatIf));
+        return Stream.of(
+                        List.of(
+                                new Route(HandlerType.GET, "runs", unused -> runs()),
+                                new Route(HandlerType.GET, "overview", this::overview),
+                                new Route(HandlerType.GET, "latency", this::latency),
+                                new Route(HandlerType.GET, "incidents", this::incidents),
+                                new Route(HandlerType.GET, "incident", this::incident)),
+                        new PartRoutes(store, hosts, plan).routes(),
+                        new WhatIfRoutes(store).routes())
+                .flatMap(List::stream)
+                .toList();
     }
 
     Object answer(Route route, Parameters asked) throws InterruptedException {
+        // A what-if waits in a queue of its own, and must not keep the page's reads waiting meanwhile.
+        if (!route.method().equals(HandlerType.GET)) {
+            return route.handler().apply(asked);
+        }
         if (!turns.tryAcquire(QUEUE_TIME.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new Refusal(429, "The console is busy with other requests");
         }
@@ -107,15 +131,15 @@ public final class ConsoleApi {
     }
 
     private Runs runs() {
-        return new Runs(store.runs().stream().limit(MAX_RUNS).toList());
+        return new Runs(store.runs().stream().limit(MAX_RUNS).toList(), watched);
     }
 
     private Overview overview(Parameters asked) {
         StoredRun run = run(asked);
         Windowed<FabricWindow> newest = windowAt(run, TimeRange.ALL.toNs());
         TimeRange extent = store.latencySeries(run.scope()).extent();
-        long atNs = asked.timeNs("at", nowNs());
-        FabricStatus status = FabricStatus.of(run, atNs);
+        long atNs = asked.atNs();
+        FabricStatus status = FabricStatus.withoutTargets(run, atNs);
         return new Overview(
                 instant(atNs),
                 status.health(),
@@ -126,30 +150,25 @@ public final class ConsoleApi {
                 instant(extent.toNs()),
                 newest.windowNs(),
                 status.lastWindow(),
-                status.latency() == null ? null : status.latency().p99Ns());
-    }
-
-    private LinkMatrix.View matrix(Parameters asked) {
-        String stage = asked.text("stage", "1");
-        if (!stage.matches("[12]")) {
-            throw new BadInputException("stage must be 1 or 2");
-        }
-        StoredRun run = run(asked);
-        Windowed<FabricWindow> window = windowAt(run, asked.timeNs("at", nowNs()));
-        KeptMatrix known = kept;
-        if (known == null || !known.scope().equals(run.scope()) || known.endNs() != window.endNs()) {
-            LinkMatrix matrix = new LinkMatrix(
-                    values(run.devices(window)), values(run.links(window)), run.openIncidents(window.endNs()));
-            known = new KeptMatrix(run.scope(), window.endNs(), matrix);
-            kept = known;
-        }
-        return known.matrix().view(Integer.parseInt(stage), asked.span("rows"), asked.span("columns"));
+                status.latency() == null ? null : status.latency().p99Ns(),
+                status.freshness().dataTime(),
+                handled(
+                        asked,
+                        status.openIncidents().stream()
+                                .map(OpenIncident::incident)
+                                .toList()),
+                status.openIncidents().stream()
+                        .filter(OpenIncident::inMaintenance)
+                        .map(open -> open.incident().getId())
+                        .toList(),
+                status.latency(),
+                status.warnings());
     }
 
     private Latency latency(Parameters asked) {
         StoredRun run = run(asked);
-        Windowed<FabricWindow> last = windowAt(run, asked.timeNs("to", nowNs()));
-        TimeRange range = range(asked, last.endNs(), DEFAULT_WINDOWS * last.windowNs(), MAX_WINDOWS * last.windowNs());
+        Windowed<FabricWindow> last = windowAt(run, asked.timeNs("to", asked.atNs()));
+        TimeRange range = asked.range(last.endNs(), DEFAULT_WINDOWS * last.windowNs(), MAX_WINDOWS * last.windowNs());
         List<Point> points = new ArrayList<>();
         String narrowWith = "";
         long expectedNs = Long.MAX_VALUE;
@@ -169,38 +188,48 @@ public final class ConsoleApi {
 
     private Incidents incidents(Parameters asked) {
         StoredRun run = run(asked);
-        List<Incident> all =
-                run.incidents(range(asked, nowNs(), Duration.ofDays(1).toNanos(), LONGEST_RANGE.toNanos()));
-        List<Incident> shown = all.stream()
-                .sorted(Comparator.comparing(Incident::hasEndNs)
-                        .thenComparing(Incident::getStartNs, Comparator.reverseOrder()))
-                .limit(MAX_INCIDENTS)
+        List<String> parts = asked.texts("part");
+        List<Incident> all = run.incidents(asked.range(Duration.ofDays(1), LONGEST_RANGE)).stream()
+                .filter(incident ->
+                        parts.isEmpty() || parts.stream().anyMatch(part -> IncidentDetail.concerns(incident, part)))
                 .toList();
-        return new Incidents(Exposure.list(store.jobs(run.scope().fabric()), shown), all.size() - shown.size());
+        List<HandledIncident> shown = handled(
+                asked,
+                all.stream()
+                        .sorted(Comparator.comparing(Incident::hasEndNs)
+                                .thenComparing(Incident::getStartNs, Comparator.reverseOrder()))
+                        .toList());
+        return new Incidents(shown, all.size() - shown.size());
     }
 
-    private Answer whatIf(Parameters asked) {
-        List<String> parts = asked.bodyNames("drain", DrainTrial.MAX_PARTS);
-        StoredRun run = run(asked);
-        long atNs = asked.timeNs("at", nowNs());
-        return trial.drain(parts, run, windowAt(run, atNs), atNs);
+    private IncidentDetail incident(Parameters asked) {
+        String id = asked.text("id", "");
+        IncidentDetail detail = IncidentDetail.read(store, asked.scope(), hosts.of(asked.scope(), asked.nowNs()), id);
+        if (detail == null) {
+            throw new Refusal(
+                    404,
+                    "Run " + Text.quote(asked.scope().run()) + " of fabric "
+                            + Text.quote(asked.scope().fabric()) + " has no incident " + Text.quote(id));
+        }
+        return detail;
+    }
+
+    private List<HandledIncident> handled(Parameters asked, List<Incident> incidents) {
+        return HandledIncident.list(
+                store,
+                asked.scope(),
+                hosts.of(asked.scope(), asked.nowNs()),
+                incidents.stream()
+                        .limit(MAX_INCIDENTS)
+                        .map(IncidentDetail::titled)
+                        .toList());
     }
 
     private StoredRun run(Parameters asked) {
-        return store.run(new Scope(asked.text("fabric", Scope.DEFAULT_FABRIC), asked.text("run", Scope.LIVE)));
+        return store.run(asked.scope());
     }
 
-    private static TimeRange range(Parameters asked, long usualEndNs, long usualNs, long longestNs) {
-        long toNs = asked.timeNs("to", usualEndNs);
-        long fromNs = asked.timeNs("from", toNs - usualNs);
-        if (fromNs > toNs || (double) toNs - fromNs > longestNs) {
-            throw new BadInputException(
-                    "from must be before to, by at most " + longestNs / 1_000_000_000L + " seconds");
-        }
-        return new TimeRange(fromNs, toNs);
-    }
-
-    private static Windowed<FabricWindow> windowAt(StoredRun run, long atNs) {
+    static Windowed<FabricWindow> windowAt(StoredRun run, long atNs) {
         Windowed<FabricWindow> window = run.latestFabric(TimeRange.until(atNs));
         if (window == null) {
             throw new Refusal(
@@ -212,15 +241,7 @@ public final class ConsoleApi {
         return window;
     }
 
-    private static <T> List<T> values(List<Windowed<T>> rows) {
-        return rows.stream().map(Windowed::value).toList();
-    }
-
     private static Instant instant(long unixNs) {
         return Instant.ofEpochSecond(0, unixNs);
-    }
-
-    private static long nowNs() {
-        return TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
     }
 }

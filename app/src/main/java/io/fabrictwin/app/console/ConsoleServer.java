@@ -1,6 +1,6 @@
 package io.fabrictwin.app.console;
 
-import io.fabrictwin.app.output.Json;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.javalin.Javalin;
@@ -29,9 +29,11 @@ public final class ConsoleServer implements AutoCloseable {
     private record Readiness(boolean ready, List<String> waitingFor) {}
 
     private final Javalin server;
+    private final String scheme;
     private final String host;
 
-    private ConsoleServer(Javalin server, String host) {
+    private ConsoleServer(Javalin server, String scheme, String host) {
+        this.scheme = scheme;
         this.server = server;
         this.host = host;
     }
@@ -53,15 +55,14 @@ public final class ConsoleServer implements AutoCloseable {
             }
         }
         InetAddress address = resolve(listen.getHostString());
-        if (api != null && settings.token() == null && !address.isLoopbackAddress()) {
-            throw new BadInputException("console.listen: " + listen.getHostString()
-                    + " can be reached from other machines, so set console.token or console.token-file");
+        if (api != null) {
+            settings.checkSafeOn(address);
         }
         return listen(address.getHostAddress(), listen.getPort(), settings, api, waitingFor);
     }
 
     public String url() {
-        return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port() + "/";
+        return scheme + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port() + "/";
     }
 
     @Override
@@ -79,6 +80,9 @@ public final class ConsoleServer implements AutoCloseable {
             config.startup.showJavalinBanner = false;
             config.startup.showOldJavalinVersionWarning = false;
             config.jetty.threadPool = new QueuedThreadPool(MAX_THREADS, 4);
+            if (settings.tls() != null) {
+                settings.tls().serve(config, host, port);
+            }
             config.routes.get("/healthz", request -> request.result("ok\n"));
             config.routes.get("/readyz", request -> {
                 List<String> missing = waitingFor.get();
@@ -90,7 +94,7 @@ public final class ConsoleServer implements AutoCloseable {
             addErrors(config);
         });
         try {
-            return new ConsoleServer(server.start(host, port), host);
+            return new ConsoleServer(server.start(host, port), settings.tls() == null ? "http" : "https", host);
         } catch (JavalinException e) {
             throw new UnavailableException(
                     "the console cannot listen on " + host + ":" + port
@@ -111,6 +115,7 @@ public final class ConsoleServer implements AutoCloseable {
                     request.contentType(asset.type()).result(asset.bytes().newInput());
                 }));
         config.routes.after("/api/*", request -> api.count(request.statusCode()));
+        new ActionRoutes(api.store(), api.plan(), guard).addTo(config);
         for (ConsoleApi.Route route : api.routes()) {
             config.routes.addHttpHandler(route.method(), "/api/v1/" + route.name(), request -> {
                 guard.checkHostAndOrigin(request);

@@ -1,29 +1,32 @@
 package io.fabrictwin.app.console;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.operations.parts.Axis;
+import io.fabrictwin.schemas.catalogue.Endpoint;
+import io.fabrictwin.schemas.catalogue.VoqName;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Text;
+import io.fabrictwin.schemas.telemetry.Scope;
 import io.javalin.http.Context;
-import java.io.IOException;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a request asks, checked. A value that makes no sense is a {@link BadInputException} that names it. */
 final class Parameters {
-    private static final int MAX_BODY_BYTES = 64 << 10;
+
     private static final int MAX_TEXT_CHARS = 256;
     private static final Pattern SPAN = Pattern.compile("(\\d{1,6})-(\\d{1,6})");
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Context request;
+    private final long nowNs = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
 
     Parameters(Context request) {
         this.request = request;
@@ -41,6 +44,10 @@ final class Parameters {
         return value;
     }
 
+    List<String> texts(String name) {
+        return request.queryParams(name);
+    }
+
     long timeNs(String name, long fallbackNs) {
         String text = text(name, "");
         try {
@@ -51,35 +58,69 @@ final class Parameters {
         }
     }
 
-    LinkMatrix.Span span(String name) {
+    Scope scope() {
+        return new Scope(text("fabric", Scope.DEFAULT_FABRIC), text("run", Scope.LIVE));
+    }
+
+    long nowNs() {
+        return nowNs;
+    }
+
+    /** The moment asked about, by default now. */
+    long atNs() {
+        return timeNs("at", nowNs);
+    }
+
+    /** By default it ends now. */
+    TimeRange range(Duration usual, Duration longest) {
+        return range(nowNs, usual.toNanos(), longest.toNanos());
+    }
+
+    TimeRange range(long usualEndNs, long usualNs, long longestNs) {
+        long toNs = timeNs("to", usualEndNs);
+        long fromNs = timeNs("from", toNs - usualNs);
+        if (fromNs > toNs || (double) toNs - fromNs > longestNs) {
+            throw new BadInputException(
+                    "from must be before to, by at most " + longestNs / 1_000_000_000L + " seconds");
+        }
+        return new TimeRange(fromNs, toNs);
+    }
+
+    String name() {
+        String name = text("name", "");
+        if (name.isEmpty()) {
+            throw new BadInputException("name is missing");
+        }
+        return name;
+    }
+
+    Endpoint end() {
+        Endpoint end = Endpoint.parse(name());
+        if (end == null) {
+            throw new BadInputException("name: " + Text.quote(name()) + " is not of the form device|name");
+        }
+        return end;
+    }
+
+    /** What follows the ingress device in the name. */
+    VoqName voq() {
+        VoqName voq = VoqName.parse(end().name());
+        if (voq == null) {
+            throw new BadInputException(
+                    "name: " + Text.quote(name()) + " is not of the form ingress device|egress device|port|class");
+        }
+        return voq;
+    }
+
+    Axis.Span span(String name) {
         Matcher span = SPAN.matcher(text(name, "0-999999"));
         if (!span.matches()) {
             throw new BadInputException(name + " is not a span of positions, such as 0-31");
         }
-        return new LinkMatrix.Span(Integer.parseInt(span.group(1)), Integer.parseInt(span.group(2)));
+        return new Axis.Span(Integer.parseInt(span.group(1)), Integer.parseInt(span.group(2)));
     }
 
-    /** The list of one or more names that the JSON body holds under its only key. */
-    List<String> bodyNames(String key, int limit) {
-        if (!String.valueOf(request.contentType()).startsWith("application/json")) {
-            throw new Refusal(415, "the body must be application/json");
-        }
-        JsonNode body;
-        try {
-            byte[] bytes = request.bodyInputStream().readNBytes(MAX_BODY_BYTES + 1);
-            if (bytes.length > MAX_BODY_BYTES) {
-                throw new Refusal(413, "the body is larger than " + (MAX_BODY_BYTES >> 10) + " KiB");
-            }
-            body = JSON.readTree(bytes);
-        } catch (IOException e) {
-            throw new BadInputException("the body is not valid JSON", e);
-        }
-        JsonNode list = body.path(key);
-        if (body.size() != 1 || !list.isArray() || list.isEmpty() || list.size() > limit) {
-            throw new BadInputException("the body must be {\"" + key + "\": [...]}, with 1 to " + limit + " names");
-        }
-        List<String> names = new ArrayList<>();
-        list.forEach(name -> names.add(name.asText()));
-        return names;
+    JsonBody body(String... keys) {
+        return JsonBody.of(request, keys);
     }
 }

@@ -7,11 +7,15 @@ import io.javalin.http.Context;
 import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Keeps other sites' pages, and anyone without the token, away from the console. */
 final class RequestGuard {
     private static final Pattern IP_ADDRESS = Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|\\[[\\p{XDigit}:.]+]");
+
+    private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+) *");
 
     private final ConsoleSettings settings;
 
@@ -34,15 +38,44 @@ final class RequestGuard {
         }
     }
 
+    /** For a request that only reads. */
     void checkToken(Context request) {
-        if ("cross-site".equals(request.header("Sec-Fetch-Site"))) {
+        checkSite(request);
+        if (!settings.openToRead()) {
+            requireToken(request);
+        }
+    }
+
+    /** A change needs the token wherever it comes from. No cookie holds it, so no other page can have a browser send it. */
+    void checkChange(Context request) {
+        checkSite(request);
+        if (settings.token() == null) {
+            throw new Refusal(403, "This console has no token, so it can change nothing: set console.token");
+        }
+        requireToken(request);
+    }
+
+    void checkSite(Context request) {
+        if (Set.of("cross-site", "same-site").contains(header(request, "Sec-Fetch-Site"))) {
             throw new Refusal(403, "requests from other sites are refused");
         }
+    }
+
+    boolean isOpenToRead() {
+        return settings.openToRead();
+    }
+
+    boolean hasToken(Context request) {
         Secret token = settings.token();
-        if (token != null
-                && !MessageDigest.isEqual(
-                        ("Bearer " + token.reveal()).getBytes(UTF_8),
-                        header(request, "Authorization").getBytes(UTF_8))) {
+        Matcher bearer = BEARER.matcher(header(request, "Authorization"));
+        return token != null
+                && bearer.matches()
+                && MessageDigest.isEqual(
+                        token.reveal().getBytes(UTF_8), bearer.group(1).getBytes(UTF_8));
+    }
+
+    private void requireToken(Context request) {
+        if (!hasToken(request)) {
             request.header("WWW-Authenticate", "Bearer");
             throw new Refusal(401, "The console's token is missing or wrong");
         }

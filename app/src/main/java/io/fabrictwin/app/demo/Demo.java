@@ -1,30 +1,38 @@
 package io.fabrictwin.app.demo;
 
-import io.fabrictwin.analytics.kafka.Flow;
-import io.fabrictwin.analytics.store.StoredRun;
+import io.fabrictwin.analytics.kafka.RunKey;
+import io.fabrictwin.analytics.store.JobTable;
+import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.app.config.Config;
+import io.fabrictwin.app.emulate.ServedReport;
 import io.fabrictwin.app.output.RunReport;
 import io.fabrictwin.app.pipeline.Pipeline;
 import io.fabrictwin.app.pipeline.PipelineRole;
 import io.fabrictwin.app.pipeline.StoredReport;
-import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
-import io.fabrictwin.emulator.serve.ServedDevice;
 import io.fabrictwin.emulator.serve.ServedFabric;
 import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.telemetry.Scope;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,35 +46,51 @@ public final class Demo implements AutoCloseable {
     private static final Duration WARM_UP_LIMIT = Duration.ofMinutes(3);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final int SNMP_LEAVES = 2;
-    private static final int DEVICES_AT_ONE_SECOND = 100;
+    private static final int DEVICES_AT_TWO_SECONDS = 100;
     private static final DateTimeFormatter RUN_NAME =
             DateTimeFormatter.ofPattern("'demo-'uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final Preset preset;
+    private final Scenario scenario;
+    private final Dialect dialect;
     private final ServedFabric fabric;
     private final Pipeline pipeline;
     private final StoredRun run;
     private final List<String> notes;
 
-    private Demo(Preset preset, ServedFabric fabric, Pipeline pipeline, Scope scope, DataDirectory directory) {
+    private Demo(
+            Preset preset,
+            Scenario scenario,
+            Dialect dialect,
+            ServedFabric fabric,
+            Pipeline pipeline,
+            Scope scope,
+            DataDirectory directory) {
         this.notes = Stream.concat(pipeline.notes().stream(), pipeline.grafanaHint(directory).stream())
                 .toList();
         this.preset = preset;
+        this.scenario = scenario;
+        this.dialect = dialect;
         this.fabric = fabric;
         this.pipeline = pipeline;
         this.run = pipeline.store().run(scope);
     }
 
-    public static Demo start(Preset preset, Config config, DataDirectory directory) {
+    public static Demo start(Preset preset, Dialect dialect, Config config, DataDirectory directory) {
+        if (dialect.usualLayout().isChassis()) {
+            throw new BadInputException("the demo's script needs the fabric elements, which " + Json.label(dialect)
+                    + " does not show; give eos, sonic, fboss or native");
+        }
         Scenario scenario = DemoScenario.of(preset);
-        ServedFabric fabric = ServedFabric.start(scenario, ServeOptions.LOOPBACK);
+        ServedFabric fabric = ServedFabric.start(scenario, ServeOptions.loopback(dialect, dialect.usualLayout()));
         Pipeline pipeline = null;
         try {
             pipeline = Pipeline.open(config, directory, EnumSet.allOf(PipelineRole.class));
             Scope scope = new Scope(config.fabric(), RUN_NAME.format(Instant.now()));
             pipeline.serve(scope);
-            pipeline.collect(Flow.newAttempt(scope), targets(fabric.devices()), fabric.settings());
-            return new Demo(preset, fabric, pipeline, scope, directory);
+            pipeline.collect(
+                    RunKey.newAttempt(scope), targets(fabric, dialect, scenario.topology()), fabric.settings());
+            return new Demo(preset, scenario, dialect, fabric, pipeline, scope, directory);
         } catch (RuntimeException e) {
             if (pipeline != null) {
                 pipeline.close();
@@ -86,6 +110,7 @@ public final class Demo implements AutoCloseable {
         if (!warmUp(stopped)) {
             return;
         }
+        pipeline.store().jobs(run.scope()).addToThisRunAlone(jobs(scenario, dialect));
         fabric.beginScript();
         long startNs = System.nanoTime();
         Duration left;
@@ -120,7 +145,7 @@ public final class Demo implements AutoCloseable {
             pipeline.check();
             Scene scene = look(Duration.ZERO);
             int reporting = scene == null ? 0 : scene.fabric().value().getDevicesReporting();
-            if (reporting == fabric.devices().size()) {
+            if (scene != null && reporting == fabric.devices().size() && !scene.isStale()) {
                 return true;
             }
             if (System.nanoTime() - deadlineNs > 0) {
@@ -141,17 +166,33 @@ public final class Demo implements AutoCloseable {
         }
     }
 
-    /** Every device speaks gNMI, and the first leaves' ports are polled over SNMP as well. */
-    private static CollectorSettings targets(List<ServedDevice> devices) {
-        StringBuilder yaml = new StringBuilder("sample-interval: "
-                + (devices.size() <= DEVICES_AT_ONE_SECOND ? "1s" : "5s") + "\ninsecure: true\ntargets:\n");
-        for (int index = 0; index < devices.size(); index++) {
-            ServedDevice device = devices.get(index);
-            String snmp = index < SNMP_LEAVES
-                    ? ", snmp: {address: '%s', community: %s}".formatted(device.snmp(), ServedFabric.COMMUNITY)
-                    : "";
-            yaml.append("  %s: {address: '%s', profile: emulator%s}\n".formatted(device.name(), device.gnmi(), snmp));
-        }
-        return CollectorSettings.read(YamlFile.parse("the demo's targets", yaml.toString()));
+    /** Each job's name is its id. They are listed from now, so that all their time has data. */
+    private static List<JobTable.Allocation> jobs(Scenario scenario, Dialect dialect) {
+        Topology topology = scenario.topology();
+        IntFunction<String> portNames = dialect.portNames(topology);
+        long nowNs = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
+        return scenario.jobs().stream()
+                .map(job -> new JobTable.Allocation(
+                        job.name(),
+                        job.name(),
+                        "demo",
+                        "RUNNING",
+                        nowNs,
+                        null,
+                        topology.hosts().namesOn(job.ports()),
+                        job.ports().stream()
+                                .map(port -> topology.deviceName(topology.leafOf(port)) + "|" + portNames.apply(port))
+                                .toList()))
+                .toList();
+    }
+
+    /** The first leaves' ports are polled over SNMP as well. */
+    private static CollectorSettings targets(ServedFabric fabric, Dialect dialect, Topology topology) {
+        String yaml = "sample-interval: " + (topology.devices() <= DEVICES_AT_TWO_SECONDS ? "2s" : "5s") + "\n"
+                // EOS has eight queues on every port, most of which never change.
+                + "suppress-redundant: " + (dialect == Dialect.EOS) + "\ntimeout: 30s\n"
+                + ServedReport.scraping(Objects.requireNonNull(fabric.hostsUrl()), topology.hosts())
+                + ServedReport.of(fabric, dialect).targets(topology, SNMP_LEAVES);
+        return CollectorSettings.read(YamlFile.parse("the demo's targets", yaml));
     }
 }

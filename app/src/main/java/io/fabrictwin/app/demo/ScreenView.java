@@ -1,8 +1,8 @@
 package io.fabrictwin.app.demo;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Json;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
@@ -41,16 +41,17 @@ final class ScreenView extends DemoView {
         lines.add(styled("1", "Fabric Twin demo") + "  " + scene.preset() + ", emulated  " + scene.clock()
                 + "  Ctrl-C stops");
         lines.add("");
-        lines.add("Fabric     " + styled(colourOf(fabric.getHealth()), scene.health()) + "  "
-                + Text.printable(fabric.getReason()));
+        lines.add("Fabric     " + styled(colourOf(scene.health()), Json.label(scene.health())) + "  "
+                + (scene.isStale() ? "the data is " + scene.age() + " old" : Text.printable(fabric.getReason())));
         lines.add("           " + scene.coverage());
         lines.add("Headroom   " + Text.printable(scene.headroom()));
         lines.add("p99        " + scene.latency());
         lines.add("           " + sparkline());
+        lines.add("           " + Text.printable(scene.highestPortLatency()));
         lines.add("Telemetry  "
                 + Format.count(
                         Math.round(fabric.getValues() * 1e9 / scene.fabric().windowNs()), "value")
-                + " a second; this window closed " + Format.duration((double) scene.ageNs()) + " ago");
+                + " a second; this window closed " + scene.age() + " ago");
         lines.add("");
         lines.addAll(incidents(scene.incidents()));
         lines.add("");
@@ -113,7 +114,7 @@ final class ScreenView extends DemoView {
     private static String colourOf(FabricWindow.Health health) {
         return switch (health) {
             case HEALTHY -> "1;32";
-            case DEGRADED -> "1;33";
+            case DEGRADED, SUSPECT -> "1;33";
             case IMPAIRED -> "1;31";
             default -> "1";
         };

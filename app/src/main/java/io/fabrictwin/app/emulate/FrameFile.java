@@ -1,11 +1,11 @@
 package io.fabrictwin.app.emulate;
 
-import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Progress;
 import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.emulator.scenario.Scenario;
-import io.fabrictwin.schemas.recording.RecordingInfo;
-import io.fabrictwin.schemas.recording.RecordingWriter;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;

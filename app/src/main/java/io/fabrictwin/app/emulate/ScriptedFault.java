@@ -1,9 +1,9 @@
 package io.fabrictwin.app.emulate;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import java.io.PrintWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,17 @@
 package io.fabrictwin.app.inputs;
 
 import io.fabrictwin.analytics.kafka.KafkaConnection;
-import io.fabrictwin.collectors.foreign.ForeignMessages;
+import io.fabrictwin.app.broker.KafkaKeys;
+import io.fabrictwin.collectors.importers.ForeignMessages;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
 import io.fabrictwin.collectors.runtime.Target;
-import io.fabrictwin.collectors.session.Feed;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.collectors.session.SampleSink;
 import io.fabrictwin.collectors.session.Session;
 import io.fabrictwin.collectors.session.Source;
+import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.schemas.telemetry.Scope;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,10 +22,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Kafka topic that gnmic or Telegraf writes. To the collector it is one target, which speaks for many devices.
  *
+ * @param group whose offsets keep the place in the topic
  * @param profile a gNMI profile's name or file; null for all that are built in
  */
 public record TopicSource(
-        KafkaConnection connection, String topic, @Nullable String profile, Duration reorderWindow) implements Source {
+        KafkaConnection connection,
+        String topic,
+        String group,
+        @Nullable String profile,
+        Duration reorderWindow) implements Source {
     private static final Duration MAX_REORDER_WINDOW = Duration.ofMinutes(1);
 
     /** Reads the config's {@code inputs}, and returns the collector's settings with them among its targets. */
@@ -34,7 +41,12 @@ public record TopicSource(
             if (targets.stream().anyMatch(target -> target.name().equals(name))) {
                 throw inputs.error(name, "a target has this name too; give the input another");
             }
-            targets.add(new Target(name, List.of(read(inputs.section(name)))));
+            targets.add(new Target(
+                    name,
+                    List.of(read(
+                            inputs.section(name),
+                            root.section("kafka").text("topic-prefix", "fabric-twin") + ".input."
+                                    + root.text("fabric", Scope.DEFAULT_FABRIC) + "." + name))));
         }
         return new CollectorSettings(
                 collector.name(),
@@ -52,7 +64,7 @@ public record TopicSource(
     }
 
     @Override
-    public Session start(Feed feed) {
+    public Session start(SampleSink feed) {
         return TopicSession.start(this, feed);
     }
 
@@ -62,8 +74,8 @@ public record TopicSource(
                 device + " is a Kafka topic: save some of its records to a file, and try 'convert' on that");
     }
 
-    private static TopicSource read(YamlSection input) {
-        KafkaConnection connection = KafkaConnection.read(input);
+    private static TopicSource read(YamlSection input, String usualGroup) {
+        KafkaConnection connection = KafkaKeys.connection(input);
         if (connection == null) {
             input.text("address");
             throw input.error("address", "give the broker's host:port");
@@ -76,7 +88,7 @@ public record TopicSource(
         if (window.compareTo(MAX_REORDER_WINDOW) > 0) {
             throw input.error("reorder-window", "must be at most 1m");
         }
-        return new TopicSource(connection, topic, profile(input), window);
+        return new TopicSource(connection, topic, input.text("group-id", usualGroup), profile(input), window);
     }
 
     private static @Nullable String profile(YamlSection input) {

@@ -1,6 +1,6 @@
 package io.fabrictwin.app.metrics;
 
-import io.fabrictwin.app.output.Json;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.opentelemetry.api.common.AttributeKey;

@@ -1,8 +1,8 @@
 package io.fabrictwin.app.metrics;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.app.output.Json;
-import io.fabrictwin.app.status.FabricStatus;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.status.FabricStatus;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
@@ -68,7 +68,7 @@ public final class TwinMetrics {
         for (IncidentKind kind : IncidentKind.values()) {
             if (kind != IncidentKind.UNRECOGNIZED && kind != IncidentKind.INCIDENT_KIND_UNSPECIFIED) {
                 long open = status.openIncidents().stream()
-                        .filter(incident -> incident.getKind() == kind)
+                        .filter(each -> each.incident().getKind() == kind)
                         .count();
                 incidents.record((double) open, with(fabric, "kind", Json.label(kind)));
             }

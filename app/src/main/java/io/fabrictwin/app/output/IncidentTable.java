@@ -1,5 +1,8 @@
 package io.fabrictwin.app.output;
 
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.wire.results.Incident;
 import java.io.PrintWriter;
 import java.util.List;

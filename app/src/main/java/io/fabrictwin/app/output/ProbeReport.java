@@ -2,6 +2,8 @@ package io.fabrictwin.app.output;
 
 import io.fabrictwin.collectors.session.Feature;
 import io.fabrictwin.collectors.session.ProbeResult;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What one reading of a box showed: what was mapped, what was not, and what the twin can do with it. */
 public record ProbeReport(
@@ -29,6 +32,7 @@ public record ProbeReport(
         List<String> unmappedExamples,
         List<String> badExamples,
         List<ProbeReport.Support> features,
+        @Nullable LatencyOutlook latency,
         List<String> notes) {
     private static final int EXAMPLES_SHOWN = 10;
 
@@ -60,6 +64,7 @@ public record ProbeReport(
                             return new Support(feature, missing.isEmpty(), missing);
                         })
                         .toList(),
+                LatencyOutlook.of(result),
                 result.notes());
     }
 
@@ -81,6 +86,10 @@ public record ProbeReport(
         features.forEach(each -> support.row(
                 each.feature().description(), each.supported() ? "yes" : "no", String.join(", ", each.missing())));
         support.print(out);
+        if (latency != null) {
+            out.println();
+            latency.print(out);
+        }
         if (!mapped.isEmpty()) {
             out.println();
             Table table = new Table("MAPPED", "COUNT", "METRICS");

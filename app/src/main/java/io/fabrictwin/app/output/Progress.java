@@ -1,5 +1,6 @@
 package io.fabrictwin.app.output;
 
+import io.fabrictwin.operations.output.Format;
 import java.io.PrintWriter;
 
 /**

@@ -1,11 +1,15 @@
 package io.fabrictwin.app.output;
 
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.LatencyText;
 import io.fabrictwin.schemas.results.LatencyMix;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Incident;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the twin made of a whole run.
@@ -23,8 +27,18 @@ public record RunReport(
         Latency latency,
         List<String> warnings) {
 
-    /** Over all packets of the run. */
-    public record Latency(Estimate p50Ns, Estimate p99Ns, Estimate p999Ns) {}
+    /**
+     * Over the packets of the run.
+     *
+     * @param coveredShare of the packets, those that the quantiles are of
+     * @param modelError how far the inferred p99 was from the one that devices timed; null where none does
+     */
+    public record Latency(
+            Estimate p50Ns,
+            Estimate p99Ns,
+            Estimate p999Ns,
+            double coveredShare,
+            @Nullable Double modelError) {}
 
     public static RunReport of(Scope scope, long devices, long values, List<Incident> incidents, LatencyMix latency) {
         return new RunReport(
@@ -33,12 +47,24 @@ public record RunReport(
                 devices,
                 values,
                 List.copyOf(incidents),
-                new Latency(latency.quantile(0.5), latency.quantile(0.99), latency.quantile(0.999)),
+                new Latency(
+                        latency.quantile(0.5),
+                        latency.quantile(0.99),
+                        latency.quantile(0.999),
+                        latency.coveredShare(),
+                        latency.modelError() >= 0 ? latency.modelError() : null),
                 List.of());
     }
 
-    public RunReport withWarnings(List<String> ofInput) {
-        return new RunReport(fabric, run, devices, values, incidents, latency, List.copyOf(ofInput));
+    public RunReport withWarnings(List<String> more) {
+        return new RunReport(
+                fabric,
+                run,
+                devices,
+                values,
+                incidents,
+                latency,
+                Stream.concat(more.stream(), warnings.stream()).toList());
     }
 
     public void print(PrintWriter out) {
@@ -52,7 +78,8 @@ public record RunReport(
                 : Format.count(incidents.size(), "incident") + (open == 0 ? "" : ", " + open + " still open,");
         out.println(
                 verdict + " in " + Format.count(values, "value") + " from " + Format.count(devices, "device") + ".");
-        out.println("p99 latency: " + Format.estimate(latency.p99Ns(), Format::duration));
+        out.println(
+                "p99 latency: " + LatencyText.of(latency.p99Ns(), latency.coveredShare(), null, latency.modelError()));
         if (!incidents.isEmpty()) {
             out.println();
             IncidentTable.print(incidents, out);

@@ -1,11 +1,11 @@
 package io.fabrictwin.app.pipeline;
 
 import io.fabrictwin.analytics.kafka.DeadLetters;
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.io.IOException;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class Import {
     }
 
     public void store(ImportFiles files, StoredRun run) throws IOException {
-        Flow flow = Flow.newAttempt(run.scope());
+        RunKey flow = RunKey.newAttempt(run.scope());
         long firstLetter = DeadLetters.end(cluster);
         try (TelemetryPublisher publisher = TelemetryPublisher.start(cluster, flow, files.settings())) {
             files.readAgain(publisher::put, share -> advance(SENDING * share));

@@ -23,11 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Recordings that have been read to their end and found whole.
- *
+ * @param stamps when each was last changed
  * @param run a name made from the readings and the settings, whatever the files are called and however they are packed
  */
 public record ImportFiles(
         List<Path> files,
+        List<Long> stamps,
         @Nullable String profile,
         String run,
         FabricSettings settings,
@@ -50,13 +51,24 @@ public record ImportFiles(
                 throw new BadInputException(file + ": ingest reads its input twice, so save it to a file first");
             }
         }
-        return read(List.copyOf(files), profile, configured, record -> {}, progress);
+        List<Long> stamps = stamps(files);
+        MessageDigest digest = sha256();
+        try (TelemetrySource source = Recordings.open(files, profile)) {
+            FabricSettings settings =
+                    (configured != null ? configured : FabricSettings.DEFAULT).over(source.settings());
+            digest.update(Envelopes.encode(settings).toByteArray());
+            long values = read(source, record -> digest.update(TelemetryCodec.encode(UNNAMED, record)), progress);
+            String run = "import-" + HexFormat.of().formatHex(digest.digest(), 0, NAME_BYTES);
+            return new ImportFiles(List.copyOf(files), stamps, profile, run, settings, values, source.warnings());
+        }
     }
 
     /** Reads them again, and throws {@link BadInputException} at the end if they are no longer the same. */
     void readAgain(Consumer<Telemetry> records, DoubleConsumer progress) throws IOException {
-        if (!read(files, profile, settings, records, progress).run().equals(run)) {
-            throw new BadInputException(names() + ": changed while being read; ingest a copy");
+        try (TelemetrySource source = Recordings.open(files, profile)) {
+            if (read(source, records, progress) != values || !stamps(files).equals(stamps)) {
+                throw new BadInputException(names() + ": changed while being read; ingest a copy");
+            }
         }
     }
 
@@ -64,29 +76,20 @@ public record ImportFiles(
         return files.stream().map(file -> String.valueOf(file.getFileName())).collect(Collectors.joining(", "));
     }
 
-    private static ImportFiles read(
-            List<Path> files,
-            @Nullable String profile,
-            @Nullable FabricSettings configured,
-            Consumer<Telemetry> records,
-            DoubleConsumer progress)
+    /** Returns the number of values. */
+    private static long read(TelemetrySource source, Consumer<Telemetry> records, DoubleConsumer progress)
             throws IOException {
-        MessageDigest digest = sha256();
         long values = 0;
-        try (TelemetrySource source = Recordings.open(files, profile)) {
-
-            FabricSettings settings =
-                    (configured != null ? configured : FabricSettings.DEFAULT).over(source.settings());
-            digest.update(Envelopes.encode(settings).toByteArray());
-            for (Telemetry record = source.next(); record != null; record = source.next()) {
-                digest.update(TelemetryCodec.encode(UNNAMED, record));
-                values += record instanceof Frame frame ? frame.valueCount() : 0;
-                records.accept(record);
-                progress.accept(source.progress());
-            }
-            String run = "import-" + HexFormat.of().formatHex(digest.digest(), 0, NAME_BYTES);
-            return new ImportFiles(files, profile, run, settings, values, source.warnings());
+        for (Telemetry record = source.next(); record != null; record = source.next()) {
+            values += record instanceof Frame frame ? frame.valueCount() : 0;
+            records.accept(record);
+            progress.accept(source.progress());
         }
+        return values;
+    }
+
+    private static List<Long> stamps(List<Path> files) {
+        return files.stream().map(file -> file.toFile().lastModified()).toList();
     }
 
     private static MessageDigest sha256() {

@@ -1,30 +1,38 @@
 package io.fabrictwin.app.pipeline;
 
-import io.fabrictwin.analytics.alerts.Alerter;
 import io.fabrictwin.analytics.kafka.Backlog;
-import io.fabrictwin.analytics.kafka.Flow;
+import io.fabrictwin.analytics.kafka.HostMapPublisher;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.analytics.sink.RollupTimer;
 import io.fabrictwin.analytics.sink.StoreSink;
 import io.fabrictwin.analytics.store.Store;
+import io.fabrictwin.analytics.streams.TopicUpgrade;
 import io.fabrictwin.analytics.streams.TwinStreams;
 import io.fabrictwin.app.config.Config;
 import io.fabrictwin.app.console.ConsoleApi;
 import io.fabrictwin.app.console.ConsoleServer;
-import io.fabrictwin.app.jobs.ExposedIncident;
-import io.fabrictwin.app.jobs.Exposure;
 import io.fabrictwin.app.metrics.Observability;
 import io.fabrictwin.app.metrics.TargetMetrics;
 import io.fabrictwin.app.metrics.TwinMetrics;
-import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.app.output.Terminal;
 import io.fabrictwin.app.storage.GrafanaHint;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.collectors.runtime.CollectorSettings;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.operations.alerts.Alerter;
+import io.fabrictwin.operations.cabling.CableAdviser;
+import io.fabrictwin.operations.hosts.HostPorts;
+import io.fabrictwin.operations.jobs.ExposedIncident;
+import io.fabrictwin.operations.jobs.Exposure;
+import io.fabrictwin.operations.jobs.JobFollower;
+import io.fabrictwin.operations.schedulers.JobSource;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.opentelemetry.api.metrics.Meter;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +40,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +57,10 @@ public final class Pipeline implements AutoCloseable {
 
     private record Analytics(TwinStreams twin, StoreSink sink) {}
 
+    private static final Duration UPGRADE_PATIENCE = Duration.ofMinutes(5);
+
     private final Config config;
+    private final DataDirectory directory;
     private final Set<PipelineRole> roles;
     private final Servers servers;
     private final Parts services = new Parts();
@@ -59,7 +71,8 @@ public final class Pipeline implements AutoCloseable {
     private volatile @Nullable Analytics analytics;
     private volatile @Nullable TelemetryPublisher publisher;
 
-    private Pipeline(Config config, Set<PipelineRole> roles, Servers servers) {
+    private Pipeline(Config config, DataDirectory directory, Set<PipelineRole> roles, Servers servers) {
+        this.directory = directory;
         this.config = config;
         this.roles = Set.copyOf(roles);
         this.servers = servers;
@@ -67,7 +80,7 @@ public final class Pipeline implements AutoCloseable {
 
     /** Reaches or starts the servers that the roles need, and no more. */
     public static Pipeline open(Config config, DataDirectory directory, Set<PipelineRole> roles) {
-        return new Pipeline(config, roles, Servers.open(config, directory, roles));
+        return new Pipeline(config, directory, roles, Servers.open(config, directory, roles));
     }
 
     /** Starts all that lasts as long as the process, but for the collector. The scope is the run that people watch. */
@@ -77,42 +90,64 @@ public final class Pipeline implements AutoCloseable {
         if (roles.contains(PipelineRole.COLLECTOR)) {
             targetMetrics.register(meter);
         }
-        serveHttp(meter);
+        URI console = serveHttp(meter, watched);
         if (roles.contains(PipelineRole.ANALYTICS)) {
             analyse();
             PipelineMetrics.registerLag(meter, new Backlog(cluster()));
+            if (console != null) {
+                store().putConsoleAddress(watched, console);
+            }
             TwinMetrics.register(meter, store().run(watched));
             if (watched.isLive()) {
-                PipelineMetrics.registerAlerts(meter, services.add(startAlerts(watched.fabric())));
+                JobSource jobs = config.jobs().source();
+                if (jobs != null) {
+                    services.add(JobFollower.start(jobs, config.jobs().interval(), store().jobs(watched)));
+                }
+                services.add(HostMapPublisher.start(
+                        cluster(),
+                        watched,
+                        () -> HostPorts.read(store().hosts(watched)).hostByPort()));
+                PipelineMetrics.registerAlerts(meter, services.add(startAlerts(watched.fabric(), console)));
             }
         }
         serving = true;
     }
 
-    private void serveHttp(Meter meter) {
+    /** Returns where people reach the console, if that is known. */
+    private @Nullable URI serveHttp(Meter meter, Scope watched) {
+        URI published = config.console().url();
         if (roles.contains(PipelineRole.CONSOLE)) {
-            ConsoleApi api = new ConsoleApi(store(), meter);
-            String url = services.add(ConsoleServer.start(config.console(), api, this::unready))
+            ConsoleApi api = new ConsoleApi(store(), watched, config.settings().plan(), meter);
+            ConsoleLogin login = ConsoleLogin.of(config.console(), directory);
+            String url = services.add(ConsoleServer.start(login.settings(), api, this::unready))
                     .url();
-            notes.add("Console: " + url);
+            boolean isWildcard = url.matches("\\w+://(0\\.0\\.0\\.0|\\[[0:]+]):.*");
+            url = published == null ? url : published + "/";
+            published = published != null || isWildcard ? published : URI.create(url.substring(0, url.length() - 1));
+            // A live run's output is a log, unless a person is watching it.
+            notes.add(!watched.isLive() || Terminal.isStandardError() ? login.link(url) : login.withoutToken(url));
         } else if (config.console().listen() != null) {
             services.add(ConsoleServer.start(config.console(), null, this::unready));
         }
+        return published;
     }
 
     private List<String> unready() {
         return serving ? problems() : List.of("it is starting");
     }
 
-    private Alerter startAlerts(String fabric) {
+    private Alerter startAlerts(String fabric, @Nullable URI console) {
+        CableAdviser cables = new CableAdviser(
+                store().run(Scope.live(fabric)), config.settings().plan());
         return Alerter.start(
                 config.alerts(),
                 store(),
                 fabric,
+                console,
                 incident -> {
-                    ExposedIncident exposed = Exposure.list(store().jobs(fabric), List.of(incident))
+                    ExposedIncident exposed = Exposure.list(store().jobs(Scope.live(fabric)), List.of(incident))
                             .get(0);
-                    return new Alerter.Touched(exposed.jobs(), exposed.avoidHosts());
+                    return new Alerter.Touched(exposed.jobs(), exposed.avoidHosts(), cables.advise(incident));
                 },
                 () -> Objects.requireNonNull(analytics).sink().isFirst());
     }
@@ -122,11 +157,23 @@ public final class Pipeline implements AutoCloseable {
         if (analytics == null) {
             services.add(RollupTimer.start(store()));
             StoreSink sink = services.add(StoreSink.start(cluster(), store()));
-            analytics = new Analytics(services.add(TwinStreams.start(cluster())), sink);
+            StallGuard guard = new StallGuard(
+                    UPGRADE_PATIENCE, () -> Stream.ofNullable(sink.problem()).toList());
+            TopicUpgrade.run(
+                    cluster(),
+                    store(),
+                    (scope, stored) -> scope.fabric().equals(config.fabric())
+                            ? config.settings().over(stored)
+                            : stored,
+                    left -> {
+                        sink.check();
+                        guard.accept(left);
+                    });
+            analytics = new Analytics(services.add(TwinStreams.start(cluster(), store())), sink);
         }
     }
 
-    public void collect(Flow flow, CollectorSettings targets, FabricSettings settings) {
+    public void collect(RunKey flow, CollectorSettings targets, FabricSettings settings) {
         TelemetryPublisher started = collection.add(TelemetryPublisher.start(cluster(), flow, settings));
         publisher = started;
         collection

@@ -1,10 +1,10 @@
 package io.fabrictwin.app.pipeline;
 
-import io.fabrictwin.analytics.alerts.Alerter;
 import io.fabrictwin.analytics.kafka.Backlog;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.analytics.sink.StoreSink;
 import io.fabrictwin.analytics.streams.TwinStreams;
+import io.fabrictwin.operations.alerts.Alerter;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.common.Attributes;

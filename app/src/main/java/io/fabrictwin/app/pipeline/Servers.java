@@ -3,11 +3,12 @@ package io.fabrictwin.app.pipeline;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaConnection;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
-import io.fabrictwin.app.broker.EmbeddedBroker;
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
 import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.Secret;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.util.Objects;
 import java.util.Set;
@@ -79,7 +80,7 @@ final class Servers implements AutoCloseable {
             if (analyses) {
                 store = parts.add(OpenStore.serve(config.store(), directory));
             } else if (roles.contains(PipelineRole.CONSOLE)) {
-                store = parts.add(OpenStore.read(config.store(), directory));
+                store = parts.add(OpenStore.write(config.store(), directory)).shared();
             }
         } finally {
             kafka.exceptionally(failure -> null).join();
@@ -92,8 +93,10 @@ final class Servers implements AutoCloseable {
         if (configured != null) {
             return parts.add(KafkaCluster.open(configured, settings));
         }
-        EmbeddedBroker broker = parts.add(EmbeddedBroker.start(directory.folder("kafka")));
-        KafkaCluster own = parts.add(KafkaCluster.open(KafkaConnection.plain(broker.address()), settings));
+        String password = directory.secret("kafka");
+        EmbeddedBroker broker = parts.add(EmbeddedBroker.start(directory.folder("kafka"), password));
+        KafkaCluster own = parts.add(KafkaCluster.open(
+                KafkaConnection.login(broker.address(), EmbeddedBroker.USER, new Secret(password)), settings));
         own.evictPredecessor();
         return own;
     }

@@ -1,6 +1,6 @@
 package io.fabrictwin.app.pipeline;
 
-import io.fabrictwin.app.output.Format;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.time.Duration;
 import java.util.List;

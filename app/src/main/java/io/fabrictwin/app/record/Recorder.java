@@ -1,10 +1,10 @@
 package io.fabrictwin.app.record;
 
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.schemas.recording.RecordingWriter;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
+import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;

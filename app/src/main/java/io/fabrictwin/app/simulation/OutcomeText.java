@@ -1,14 +1,11 @@
 package io.fabrictwin.app.simulation;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
 import io.fabrictwin.emulator.truth.JobOutcome;
 import io.fabrictwin.emulator.truth.Latency;
 import io.fabrictwin.emulator.truth.Outcome;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import java.io.PrintWriter;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Simulated runs, for people. */
 public final class OutcomeText {
@@ -41,32 +38,6 @@ public final class OutcomeText {
         }
     }
 
-    /** The first run is the one that the others are measured against. */
-    public static void compare(Map<String, Outcome> outcomes, PrintWriter out) {
-        Map<String, Double> first =
-                meanNsByWorkload(outcomes.values().iterator().next());
-        first.forEach((workload, firstNs) -> out.println(workload + ": "
-                + outcomes.entrySet().stream()
-                        .map(run -> {
-                            double ns = meanNsByWorkload(run.getValue()).getOrDefault(workload, Double.NaN);
-                            return run.getKey() + " " + Format.duration(ns) + " (" + Format.number(ns / firstNs) + "x)";
-                        })
-                        .collect(Collectors.joining(", "))));
-        if (!first.isEmpty()) {
-            out.println();
-        }
-        Table table = new Table("TRANSPORT", "TIME", "P50", "P99", "HOSTS PAUSED", "LOST", "REORDERED PACKETS");
-        outcomes.forEach((transport, outcome) -> table.row(
-                transport,
-                time(outcome.completionNs()),
-                time(outcome.latency().p50Ns()),
-                time(outcome.latency().p99Ns()),
-                time(outcome.pausedNs()),
-                Format.bytes((double) outcome.lostBytes()),
-                outcome.reorderedPackets()));
-        table.print(out);
-    }
-
     private static Table jobs(Outcome outcome) {
         Table table =
                 new Table("JOB", "RANKS", "JOB TIME", "COLLECTIVE", "SIZE", "RUNS", "MEAN", "LONGEST", "BUS BANDWIDTH");
@@ -86,15 +57,6 @@ public final class OutcomeText {
             }
         }
         return table;
-    }
-
-    private static Map<String, Double> meanNsByWorkload(Outcome outcome) {
-        return outcome.jobs().stream()
-                .flatMap(job -> job.steps().stream())
-                .collect(Collectors.groupingBy(
-                        JobOutcome.Collectives::workload,
-                        LinkedHashMap::new,
-                        Collectors.averagingDouble(JobOutcome.Collectives::meanNs)));
     }
 
     private static boolean finished(Outcome outcome) {

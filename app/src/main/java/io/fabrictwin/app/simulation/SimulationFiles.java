@@ -1,13 +1,13 @@
 package io.fabrictwin.app.simulation;
 
-import io.fabrictwin.app.output.Json;
 import io.fabrictwin.emulator.cells.Simulation;
 import io.fabrictwin.emulator.truth.Outcome;
 import io.fabrictwin.emulator.truth.TruthWindow;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.formats.table.SampleTableWriter;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.recording.RecordingInfo;
-import io.fabrictwin.schemas.recording.RecordingWriter;
-import io.fabrictwin.schemas.table.SampleTableWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;

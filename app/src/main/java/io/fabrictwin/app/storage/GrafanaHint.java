@@ -1,7 +1,9 @@
 package io.fabrictwin.app.storage;
 
-import io.fabrictwin.analytics.store.StoreSettings;
+import io.fabrictwin.analytics.store.client.StoreSettings;
+import io.fabrictwin.embedded.DataDirectory;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +22,8 @@ public final class GrafanaHint {
     public static List<String> lines(OpenStore store, DataDirectory directory) {
         StoreSettings reader = store.readerSettings();
         if (!store.isEmbedded()) {
-            return List.of("Grafana: give it a read-only user of " + reader.url() + ", as docs/grafana.md describes");
+            return List.of(
+                    "Grafana: give it a read-only user of " + reader.url() + ", as docs/how-to/grafana.md describes");
         }
         Path file = directory.folder("secrets").resolve("grafana.env");
         StringBuilder variables = new StringBuilder("GF_SERVER_HTTP_ADDR=127.0.0.1\n");
@@ -31,7 +34,7 @@ public final class GrafanaHint {
             throw directory.unusable(e);
         }
         return List.of(
-                "Grafana: run this, then open http://127.0.0.1:3000 (docs/grafana.md has other ways)",
+                "Grafana: run this, then open http://127.0.0.1:3000 (docs/how-to/grafana.md has other ways)",
                 "  docker run --rm --network host --env-file " + shellWord(file) + " \\",
                 "    -v " + shellWord(provisioningFolder()) + ":/etc/grafana/provisioning:ro " + IMAGE);
     }
@@ -50,7 +53,13 @@ public final class GrafanaHint {
 
     /** The {@code grafana} folder of the clone or the archive that this runs from. */
     public static Path provisioningFolder() {
-        for (Path folder = ServerCommand.locationOf(GrafanaHint.class); folder != null; folder = folder.getParent()) {
+        for (Path folder = Path.of(URI.create(GrafanaHint.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()));
+                folder != null;
+                folder = folder.getParent()) {
             if (Files.isDirectory(folder.resolve("grafana/datasources"))) {
                 return folder.resolve("grafana");
             }

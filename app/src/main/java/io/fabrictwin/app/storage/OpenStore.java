@@ -1,11 +1,16 @@
 package io.fabrictwin.app.storage;
 
-import io.fabrictwin.analytics.store.Retention;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.StoreSettings;
+import io.fabrictwin.analytics.store.client.StoreSettings;
+import io.fabrictwin.analytics.store.schema.Retention;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.LockFile;
+import io.fabrictwin.embedded.clickhouse.EmbeddedClickHouse;
 import io.fabrictwin.schemas.input.BadInputException;
+import io.fabrictwin.schemas.input.Secret;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,27 +53,33 @@ public final class OpenStore implements AutoCloseable {
         return open(config, directory, Use.READ);
     }
 
+    /** Lets other commands use the server, if this process started it. For a process that stays. */
+    public OpenStore shared() {
+        try {
+            if (embedded != null) {
+                embedded.share();
+            }
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private static OpenStore open(StoreConfig config, DataDirectory directory, Use use) {
         StoreSettings server = config.server();
         OpenStore open = server != null ? new OpenStore(server, server, null) : embedded(directory, use);
         try {
             if (use == Use.SERVE) {
                 open.store.migrate(config.retention());
-                if (open.embedded != null) {
-                    open.embedded.share();
-                }
+                open.shared();
             } else if (open.embedded != null) {
-                try (Store writer = Store.open(
-                        EmbeddedClickHouse.settings(directory, open.embedded.port(), EmbeddedClickHouse.WRITER))) {
+                try (Store writer = Store.open(settings(directory, open.embedded.port(), EmbeddedClickHouse.WRITER))) {
                     writer.migrate(Retention.UNCHANGED);
                 }
             } else {
                 open.store.requireCurrentSchema();
             }
             return open;
-        } catch (IOException e) {
-            open.close();
-            throw directory.unusable(e);
         } catch (RuntimeException e) {
             open.close();
             throw e;
@@ -88,8 +99,8 @@ public final class OpenStore implements AutoCloseable {
                         ? started.port()
                         : use == Use.SERVE ? 0 : EmbeddedClickHouse.sharedPort(directory);
                 if (port != 0) {
-                    StoreSettings reader = EmbeddedClickHouse.settings(directory, port, EmbeddedClickHouse.READER);
-                    StoreSettings writer = EmbeddedClickHouse.settings(directory, port, EmbeddedClickHouse.WRITER);
+                    StoreSettings reader = settings(directory, port, EmbeddedClickHouse.READER);
+                    StoreSettings writer = settings(directory, port, EmbeddedClickHouse.WRITER);
                     return new OpenStore(use == Use.READ ? reader : writer, reader, started);
                 }
                 if (tries == QUIET_TRIES) {
@@ -104,6 +115,15 @@ public final class OpenStore implements AutoCloseable {
         } catch (IOException e) {
             throw directory.unusable(e);
         }
+    }
+
+    private static StoreSettings settings(DataDirectory directory, int port, String user) {
+        return new StoreSettings(
+                EmbeddedClickHouse.url(port),
+                StoreSettings.DEFAULT_DATABASE,
+                user,
+                new Secret(directory.secret(EmbeddedClickHouse.secretName(user))),
+                StoreSettings.Tls.DEFAULT);
     }
 
     public Store store() {

@@ -1,8 +1,12 @@
 package io.fabrictwin.app.storage;
 
-import io.fabrictwin.analytics.store.Retention;
-import io.fabrictwin.analytics.store.StoreSettings;
-import io.fabrictwin.schemas.input.YamlSection;
+import io.fabrictwin.analytics.store.client.StoreSettings;
+import io.fabrictwin.analytics.store.schema.Retention;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.UserFolders;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.schemas.input.BadInputException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +22,16 @@ public record StoreConfig(@Nullable Path dataDir, @Nullable StoreSettings server
     public static StoreConfig read(YamlSection root) {
         return new StoreConfig(
                 root.path("data-dir"),
-                StoreSettings.read(root.section("clickhouse")),
-                Retention.read(root.section("retention")));
+                StoreKeys.server(root.section("clickhouse")),
+                StoreKeys.retention(root.section("retention")));
     }
 
     /** The flag's directory, else the config's, else the user's own. */
     public DataDirectory directory(@Nullable Path flag) {
-        return DataDirectory.at(flag != null ? flag : dataDir != null ? dataDir : UserFolders.data());
+        Path path = flag != null ? flag : dataDir != null ? dataDir : UserFolders.data();
+        if (Files.isRegularFile(path)) {
+            throw new BadInputException(path + " is a file: give --data-dir a directory");
+        }
+        return DataDirectory.at(path);
     }
 }

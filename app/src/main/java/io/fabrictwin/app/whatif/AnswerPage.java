@@ -1,7 +1,10 @@
 package io.fabrictwin.app.whatif;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Json;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.page.BandChart;
+import io.fabrictwin.operations.page.Page;
+import io.fabrictwin.operations.page.Section;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.twin.whatif.Answer;
 import io.fabrictwin.twin.whatif.Changes;
@@ -15,34 +18,13 @@ import java.util.List;
 public final class AnswerPage {
     private static final int CHARTED = 20;
     private static final int LISTED = 200;
-    private static final String DOUBTS = "Why nothing can be called safe";
-    private static final String PAGE = """
-            <!doctype html>
-            <html lang="en">
-            <meta charset="utf-8">
-            <meta name="viewport" content="width=device-width, initial-scale=1">
-            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-            <title>What if: %1$s</title>
-            <style>
-            body { max-width: 900px; margin: 24px auto; padding: 0 16px; font: 14px/1.45 system-ui, sans-serif; color: #1b2129; overflow-wrap: anywhere }
-            h1 { margin: 4px 0; font-size: 22px } h2 { margin: 22px 0 4px; font-size: 15px }
-            .safe { color: #17693c } .degraded, .partitioned { color: #b3261e } .unknown, footer { color: #56606c }
-            table { width: 100%%; border-collapse: collapse } th, td { padding: 3px 12px 3px 0; text-align: left; border-bottom: 1px solid #d4d9df }
-            svg { width: 100%%; font-size: 12px } path { fill: none } .axis { stroke: #56606c } .limit { stroke: #b3261e; stroke-dasharray: 4 3 }
-            .band { stroke-width: 8; stroke: #b9cfec } .baseline .band { stroke: #d4d9df }
-            circle { fill: #1d5fb4 } .baseline circle { fill: #fff; stroke: #1b2129; stroke-width: 1.5 } footer { margin-top: 24px }
-            </style>
-            <p>What if: %1$s</p>
-            <h1 class="%2$s">%3$s: %4$s</h1>
-            %5$s
-            <footer>Made by Fabric Twin from recorded counters. A band should hold the truth nine times in ten. A change is safe
-            where the top of the band on the collectives' slowdown is at most 1.05x.</footer>
-            </html>
-            """;
+    private static final String FOOTER =
+            "Made by Fabric Twin from recorded counters. A band should hold the truth nine times in ten. A change is safe where the top of the band on the collectives' slowdown is at most 1.05x.";
 
     private AnswerPage() {}
 
-    public static String of(Answer answer) {
+    /** {@code more} says what is asked beyond the answer's changes. */
+    public static String of(Answer answer, List<String> more) {
         Answer.Latency before = answer.baseline().latency();
         Answer.Latency after = answer.latency();
         BandChart slowdowns = slowdownChart();
@@ -52,32 +34,26 @@ public final class AnswerPage {
             headroom.add(leaf.leaf() + ", now", Estimates.measured(leaf.baselineHeadroom()), true);
             headroom.add(leaf.leaf() + ", after", Estimates.measured(leaf.headroom()), false);
         }
-        Answer.Data data = answer.data();
         return page(
-                answer.changes(),
+                ChangeWords.of(answer.changes(), more),
                 answer.verdict(),
                 answer.reason(),
-                List.of(
-                        Html.of(
-                                "<p>From the data of %s to %s, %s covered.</p>",
-                                Format.time(data.from()), Format.time(data.to()), Format.percent(data.coverage())),
-                        Html.list(DOUBTS, answer.doubts()),
-                        Html.table(
-                                "The recording beside the scenario",
-                                List.of("", "Recording", "Scenario"),
-                                AnswerText.comparison(answer)),
-                        slowdowns.draw("How much longer each job's collectives take"),
-                        BandChart.logarithmic(Format::duration)
+                List.of(AnswerText.extent(answer.data())),
+                doubts(answer.doubts()),
+                new Section("The recording beside the scenario")
+                        .table(List.of("", "Recording", "Scenario"), AnswerText.comparison(answer)),
+                new Section("How much longer each job's collectives take").chart(slowdowns),
+                new Section("Latency, on a logarithmic scale")
+                        .chart(BandChart.logarithmic(Format::duration)
                                 .add("p50, recording", before.p50Ns(), true)
                                 .add("p50, scenario", after.p50Ns(), false)
                                 .add("p99, recording", before.p99Ns(), true)
                                 .add("p99, scenario", after.p99Ns(), false)
                                 .add("p99.9, recording", before.p999Ns(), true)
-                                .add("p99.9, scenario", after.p999Ns(), false)
-                                .draw("Latency, on a logarithmic scale"),
-                        headroom.draw("Headroom of the worst leaves during bursts"),
-                        Html.table(
-                                "Jobs",
+                                .add("p99.9, scenario", after.p999Ns(), false)),
+                new Section("Headroom of the worst leaves during bursts").chart(headroom),
+                new Section("Jobs")
+                        .table(
                                 List.of("Job", "Ports", "Leaves", "Verdict", "Collectives"),
                                 answer.jobs().stream()
                                         .limit(LISTED)
@@ -88,9 +64,9 @@ public final class AnswerPage {
                                                 Json.label(job.verdict()),
                                                 AnswerText.times(job.slowdown())))
                                         .toList()),
-                        failures("One more failure, at worst", answer.nextFailures()),
-                        Html.list("Already down, and counted unless restored", answer.alreadyDown()),
-                        Html.list("Notes", answer.notes())));
+                failures("One more failure, at worst", answer.nextFailures()),
+                new Section("Already down, and counted unless restored").list(answer.alreadyDown()),
+                new Section("Notes").list(answer.notes()));
     }
 
     public static String of(FailureRanking ranking, Changes changes) {
@@ -99,13 +75,13 @@ public final class AnswerPage {
                 .limit(CHARTED)
                 .forEach(failure -> chart.add(failure.part(), failure.slowdown(), false));
         return page(
-                changes,
+                ChangeWords.of(changes, List.of()),
                 ranking.verdict(),
                 AnswerText.reason(ranking),
-                List.of(
-                        Html.list(DOUBTS, ranking.doubts()),
-                        chart.draw("How much longer collectives take after each of the worst failures"),
-                        failures("Single failures, most harm first", ranking.failures())));
+                List.of(),
+                doubts(ranking.doubts()),
+                new Section("How much longer collectives take after each of the worst failures").chart(chart),
+                failures("Single failures, most harm first", ranking.failures()));
     }
 
     public static String of(UpgradePlan plan, Changes changes) {
@@ -117,46 +93,85 @@ public final class AnswerPage {
             rows.add(List.of(name, Format.percent(wave.headroom()), String.join(" ", wave.elements())));
         }
         return page(
-                changes,
+                ChangeWords.of(changes, List.of()),
                 plan.verdict(),
                 AnswerText.reason(plan),
-                List.of(
-                        Html.list(DOUBTS, plan.doubts()),
-                        Html.table("The waves", List.of("Wave", "Headroom", "Elements"), rows),
-                        chart.draw("How much longer collectives take during each wave"),
-                        failures("Not safe to drain, even alone", plan.blocked())));
+                List.of(),
+                doubts(plan.doubts()),
+                new Section("The waves").table(List.of("Wave", "Headroom", "Elements"), rows),
+                new Section("How much longer collectives take during each wave").chart(chart),
+                failures("Not safe to drain, even alone", plan.blocked()));
+    }
+
+    public static String of(DesignComparison comparison) {
+        BandChart slowdowns = BandChart.linear(AnswerPage::times, 1, "as recorded");
+        BandChart latency = BandChart.logarithmic(Format::duration)
+                .add("as recorded", comparison.baseline().p99Ns(), true);
+        for (DesignComparison.Design design : comparison.designs()) {
+            slowdowns.add(design.name(), design.slowdown(), false);
+            latency.add(design.name(), design.latency().p99Ns(), false);
+        }
+        return new Page(
+                        "What if: " + String.join(", ", ChangeWords.of(comparison.changes(), List.of("each design"))),
+                        Page.Tone.UNKNOWN,
+                        DesignsText.headline(comparison),
+                        List.of(AnswerText.extent(comparison.data())),
+                        List.of(),
+                        List.of(
+                                doubts(comparison.doubts()),
+                                new Section("How much longer the worst-hit job's collectives take").chart(slowdowns),
+                                new Section("p99 latency, on a logarithmic scale").chart(latency),
+                                new Section("The designs").table(DesignsText.HEADINGS, DesignsText.rows(comparison)),
+                                new Section("Not run").list(DesignsText.refusals(comparison)),
+                                new Section("Notes").list(comparison.notes())),
+                        FOOTER)
+                .html();
     }
 
     private static BandChart slowdownChart() {
-        return BandChart.linear(value -> Format.number(value) + "x", Verdict.SAFE_SLOWDOWN, "safe up to 1.05x")
+        return BandChart.linear(AnswerPage::times, Verdict.SAFE_SLOWDOWN, "safe up to 1.05x")
                 .including(1);
     }
 
-    private static Html failures(String title, List<Answer.Failure> failures) {
-        return Html.table(
-                title + (failures.size() > LISTED ? " (" + LISTED + " of " + failures.size() + ")" : ""),
-                List.of("Part", "Other end", "Verdict", "Collectives", "Worst leaf", "Headroom"),
-                failures.stream()
-                        .limit(LISTED)
-                        .map(failure -> List.of(
-                                failure.part(),
-                                failure.peer(),
-                                Json.label(failure.verdict()),
-                                AnswerText.times(failure.slowdown()),
-                                failure.worstLeaf(),
-                                Format.percent(failure.headroom())))
-                        .toList());
+    private static String times(double factor) {
+        return Format.number(factor) + "x";
     }
 
-    private static String page(Changes changes, Verdict verdict, String reason, List<Html> parts) {
-        List<String> words = ChangeWords.of(changes);
-        return Html.of(
-                        PAGE,
-                        words.isEmpty() ? "the fabric as it stands" : String.join(", ", words),
-                        Json.label(verdict),
-                        verdict.name(),
-                        reason,
-                        Html.join(parts))
-                .markup();
+    private static Section doubts(List<String> doubts) {
+        return new Section("Why nothing can be called safe").list(doubts);
+    }
+
+    private static Section failures(String title, List<Answer.Failure> failures) {
+        return new Section(title + (failures.size() > LISTED ? " (" + LISTED + " of " + failures.size() + ")" : ""))
+                .table(
+                        List.of("Part", "Other end", "Verdict", "Collectives", "Worst leaf", "Headroom"),
+                        failures.stream()
+                                .limit(LISTED)
+                                .map(failure -> List.of(
+                                        failure.part(),
+                                        failure.peer(),
+                                        Json.label(failure.verdict()),
+                                        AnswerText.times(failure.slowdown()),
+                                        failure.worstLeaf(),
+                                        Format.percent(failure.headroom())))
+                                .toList());
+    }
+
+    private static String page(
+            List<String> words, Verdict verdict, String reason, List<String> lines, Section... sections) {
+        Page.Tone tone = switch (verdict) {
+            case SAFE -> Page.Tone.GOOD;
+            case UNKNOWN -> Page.Tone.UNKNOWN;
+            case DEGRADED, PARTITIONED -> Page.Tone.BAD;
+        };
+        return new Page(
+                        "What if: " + (words.isEmpty() ? "the fabric as it stands" : String.join(", ", words)),
+                        tone,
+                        verdict.name() + ": " + reason,
+                        lines,
+                        List.of(),
+                        List.of(sections),
+                        FOOTER)
+                .html();
     }
 }

@@ -1,8 +1,8 @@
 package io.fabrictwin.app.whatif;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Json;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.twin.whatif.Answer;
@@ -44,9 +44,12 @@ public final class AnswerText {
                         .toList(),
                 out);
         answer.notes().forEach(out::println);
-        Answer.Data data = answer.data();
-        out.println("Data: " + Format.time(data.from()) + " to " + Format.time(data.to()) + ", "
-                + Format.percent(data.coverage()) + " covered.");
+        out.println(extent(answer.data()));
+    }
+
+    static String extent(Answer.Data data) {
+        return "Data: " + Format.time(data.from()) + " to " + Format.time(data.to()) + ", "
+                + Format.percent(data.coverage()) + " covered.";
     }
 
     public static void print(FailureRanking ranking, PrintWriter out) {

@@ -1,6 +1,6 @@
 package io.fabrictwin.app.whatif;
 
-import io.fabrictwin.app.output.Format;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.twin.whatif.Changes;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +9,7 @@ import java.util.List;
 final class ChangeWords {
     private ChangeWords() {}
 
-    static List<String> of(Changes changes) {
+    static List<String> of(Changes changes, List<String> more) {
         List<String> words = new ArrayList<>();
         changes.restore().forEach(part -> words.add("restore " + part));
         changes.fail().forEach(part -> words.add("fail " + part));
@@ -23,6 +23,7 @@ final class ChangeWords {
         if (changes.load() != 1) {
             words.add(Format.number(changes.load()) + " times the load");
         }
+        words.addAll(more);
         return words;
     }
 }

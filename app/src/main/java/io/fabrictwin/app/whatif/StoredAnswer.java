@@ -1,9 +1,9 @@
 package io.fabrictwin.app.whatif;
 
-import io.fabrictwin.analytics.store.StoredScenario;
-import io.fabrictwin.analytics.store.StoredScenario.Comparison;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.app.output.Json;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredScenario;
+import io.fabrictwin.analytics.store.read.StoredScenario.Comparison;
+import io.fabrictwin.operations.output.Json;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.wire.results.Basis;
 import io.fabrictwin.schemas.wire.results.Estimate;
@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class StoredAnswer {
     private StoredAnswer() {}
 
-    public static StoredScenario named(String name, Answer answer) {
+    /** {@code more} says what is asked beyond the answer's changes. */
+    public static StoredScenario named(String name, Answer answer, List<String> more) {
         List<Comparison> leaves =
                 answer.worstLeaves().stream().map(leaf -> ofLeaf(leaf, answer)).toList();
         Comparison worst = leaves.isEmpty() ? null : leaves.get(0);
@@ -30,7 +31,7 @@ public final class StoredAnswer {
                 new TimeRange(
                         ChronoUnit.NANOS.between(Instant.EPOCH, answer.data().from()),
                         ChronoUnit.NANOS.between(Instant.EPOCH, answer.data().to())),
-                ChangeWords.of(answer.changes()),
+                ChangeWords.of(answer.changes(), more),
                 Json.label(answer.verdict()),
                 answer.reason(),
                 new Comparison(

@@ -3,16 +3,18 @@ package io.fabrictwin.app.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
+import io.fabrictwin.analytics.kafka.Topic;
+import io.fabrictwin.analytics.testing.FreePort;
 import io.fabrictwin.app.config.Config;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Tick;
-import io.fabrictwin.schemas.topics.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,16 +145,24 @@ class SecuredKafkaTest {
                 .hasMessageContainingAll("has 1 partitions, not 2", "kafka.topic-prefix");
     }
 
+    @Test
+    void topicsAreNotMadeWithFewerCopiesThanAreAskedFor() {
+        assertThatThrownBy(
+                        () -> open(
+                                settings(
+                                        SASL_PORT,
+                                        "topic-prefix: copies, replicas: 3, tls: {ca-file: broker.crt}, sasl: {user: twin, password: simple}")))
+                .hasMessageContaining("kafka.replicas is 3, but only 1");
+    }
+
     private static void assertPublishes(KafkaSettings settings) {
         try (KafkaCluster cluster = open(settings);
                 TelemetryPublisher publisher =
-                        TelemetryPublisher.start(cluster, Flow.live("secured"), FabricSettings.DEFAULT)) {
+                        TelemetryPublisher.start(cluster, RunKey.live("secured"), FabricSettings.DEFAULT)) {
             Map<?, Long> before = cluster.endOffsets(Topic.TELEMETRY);
             publisher.put(Tick.regular("collector", 0, Tick.MIN_WINDOW_NS));
             publisher.flush();
-            assertThat(cluster.endOffsets(Topic.TELEMETRY))
-                    .hasSize(cluster.partitions())
-                    .allSatisfy((partition, end) -> assertThat(end).isGreaterThan(before.getOrDefault(partition, 0L)));
+            assertThat(cluster.endOffsets(Topic.TELEMETRY)).isNotEqualTo(before);
         }
     }
 

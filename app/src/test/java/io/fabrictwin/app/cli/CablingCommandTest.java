@@ -3,7 +3,7 @@ package io.fabrictwin.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.app.storage.StoredScenario;
+import io.fabrictwin.analytics.testing.PlayedScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class CablingCommandTest {
 
     @Test
     void theStoreMatchesTheDraftUntilItsDataIsStale() {
-        StoredScenario fabric = new StoredScenario("telemetry: {period: 1s}", 100).playUntil(5);
+        PlayedScenario fabric = new PlayedScenario("telemetry: {period: 1s}", 100).playUntil(5);
 
         Ran then = Ran.on(fabric.scope, "cabling", "--plan", plan, "--check", "--at", fabric.at(5));
         Ran now = Ran.on(fabric.scope, "cabling", "--plan", plan, "--check");
@@ -67,7 +67,27 @@ class CablingCommandTest {
                 Ran.command("cabling", "--draft", recording("faults: [{kind: link-down, part: ncp-3|fab-1, at: 3s}]"));
 
         assertThat(draft.out().lines()).hasSize(64);
-        assertThat(draft.err()).contains("left out 2 link ends");
+        assertThat(draft.err()).contains("left out 1 cable that went down");
+    }
+
+    @Test
+    void boxesThatWereProbedInTurnGiveEachCableOnceAndADraftWithNoControlCharacter() throws IOException {
+        Path table = Files.writeString(folder.resolve("probes.csv"), """
+                time,device,kind,name,metric,value
+                1790000000,leaf\033[2J,link,Eth1/47,up,1
+                1790000000,leaf\033[2J,link,Eth1/47,peer,spine.example.net|Ethernet1/3
+                1790000045,192.0.2.9,device,,aliases,spine.example.net
+                1790000045,192.0.2.9,link,Eth1/3,up,1
+                1790000045,192.0.2.9,link,Eth1/3,peer,leaf\033[2J|Ethernet1/47
+                """);
+
+        Ran draft = Ran.command("cabling", "--draft", table);
+
+        assertThat(draft.out().lines().skip(1)).containsExactly("192.0.2.9,Eth1/3,leaf\\u001b[2J,Eth1/47,");
+        assertThat(draft.err()).isEmpty();
+        assertThat(Ran.command("cabling", "--check", "--plan", Files.writeString(plan, draft.out()), table)
+                        .status())
+                .isZero();
     }
 
     @Test

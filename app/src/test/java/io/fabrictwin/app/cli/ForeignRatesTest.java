@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.collectors.files.Recordings;
-import io.fabrictwin.collectors.foreign.ForeignMessages;
-import io.fabrictwin.schemas.fabric.FabricSettings;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.collectors.importers.ForeignMessages;
+import io.fabrictwin.formats.yaml.FabricSettingsKeys;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -35,7 +35,7 @@ class ForeignRatesTest {
     private final List<Double> ratesBps = new ArrayList<>();
     private final Twin twin = new Twin(
             new Scope("test", "test"),
-            FabricSettings.read(YamlFile.parse("test", "")),
+            FabricSettingsKeys.read(YamlFile.parse("test", "")),
             results -> results.getPortsList().stream()
                     .filter(PortWindow::hasInBps)
                     .forEach(port -> ratesBps.add(port.getInBps())));

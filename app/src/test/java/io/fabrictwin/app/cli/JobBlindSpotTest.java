@@ -2,7 +2,7 @@ package io.fabrictwin.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.app.storage.StoredScenario;
+import io.fabrictwin.analytics.testing.PlayedScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +19,10 @@ class JobBlindSpotTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-            counters;  credit-stall;     COMPLETED; Cannot tell; a credit stall looks like a pause in the job
+            counters;  credit-stall;     COMPLETED; Yes;         traffic_stopped
             voq-bytes; credit-stall;     COMPLETED; Yes;         credit_stall
-            counters;  stalled-receiver; COMPLETED; No;          look at the host behind
-            counters;  slow-receiver;    COMPLETED; No;          look at the host behind
+            counters;  stalled-receiver; COMPLETED; No;          look at the host gpu-9
+            counters;  slow-receiver;    COMPLETED; No;          look at the host gpu-9
             """)
     void aStoppedPortIsJudgedByWhatTheCountersCanShow(
             String tier, String fault, String state, String verdict, String reason) throws IOException {
@@ -50,19 +50,20 @@ class JobBlindSpotTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-            counters;  Cannot tell; was pausing its host
-            voq-bytes; No;          its own traffic
+            counters;  all-to-all, hot-experts: 2; Cannot tell; was pausing its host
+            counters;  incast;                     No;          its own traffic
+            voq-bytes; incast;                     No;          its own traffic
             """)
-    void pausedHostsAreClearedOnlyWhereTheirCauseIsKnown(String tier, String verdict, String reason)
+    void pausedHostsAreClearedOnlyWhereTheirCauseIsKnown(String tier, String workload, String verdict, String reason)
             throws IOException {
-        assertThat(answer(tier, "workload: incast, size: 400MB, compute: 150ms", "", "COMPLETED"))
+        assertThat(answer(tier, "workload: " + workload + ", size: 400MB, compute: 150ms", "", "COMPLETED"))
                 .startsWith("Was it the network? " + verdict + ": ")
                 .contains(reason);
     }
 
     /** The job holds every port from second 5 to 40. */
     private String answer(String tier, String job, String faults, String state) throws IOException {
-        StoredScenario fabric = new StoredScenario("""
+        PlayedScenario fabric = new PlayedScenario("""
                 fabric: small
                 telemetry: {period: 1s, tier: %s}
                 jobs: [{name: train, %s}]

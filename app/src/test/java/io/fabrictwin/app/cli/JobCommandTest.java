@@ -3,7 +3,7 @@ package io.fabrictwin.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.app.storage.StoredScenario;
+import io.fabrictwin.analytics.testing.PlayedScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,12 +12,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JobCommandTest {
-    private static StoredScenario fabric;
+    private static PlayedScenario fabric;
 
     /** Host gpu-00N has a rail on ncp-(N-1) and another on ncp-(N+3), for each of the four ports of a leaf. */
     @BeforeAll
     static void storeAFabricAndItsJobs(@TempDir Path folder) throws IOException {
-        fabric = new StoredScenario(StoredScenario.BUSY_RING + """
+        fabric = new PlayedScenario(PlayedScenario.BUSY_RING + """
                 faults:
                   - {kind: reboot, part: ncf-1, at: 30s, for: 15s}
                   - {kind: telemetry-outage, part: ncp-0, at: 70s, for: 10s}
@@ -88,6 +88,20 @@ class JobCommandTest {
             assertThat(incident.get("avoid_hosts").asText()).isEqualTo("gpu-010");
         });
         assertThat(answer("106").get("verdict").asText()).isEqualTo("yes");
+    }
+
+    @Test
+    void anIdThatWasUsedAgainAnswersForOneJobAndNamesTheOther(@TempDir Path folder) throws IOException {
+        Path jobs = Files.writeString(
+                folder.resolve("jobs.txt"),
+                "JobID|JobName|User|State|Start|End|NodeList\n9|old|bob|COMPLETED|1570000000|1570000600|gpu-002\n"
+                        + job("9", 5, 25, "gpu-001"));
+        Ran.on(fabric.scope, "job", "--import", jobs);
+
+        assertThat(Ran.on(fabric.scope, "job", "9").out())
+                .startsWith("Was it the network? No")
+                .contains("also gave this id to bob's job old; ask for it with --at 2019-10-02T07:06:40.000Z");
+        assertThat(Ran.on(fabric.scope, "job", "9", "--at", "2020-01-01").out()).contains("Job 9 (old)");
     }
 
     @Test

@@ -41,6 +41,10 @@ class LauncherTest {
         assertThat(refusal()).contains("only a JRE was found", "apt install");
         install("javac");
         assertThat(refusal()).contains("needs Maven", "apt install maven");
+
+        assertThat(Files.createFile(clone.resolve("bin/mvn")).toFile().setExecutable(true))
+                .isTrue();
+        assertThat(refusal()).contains("needs Node.js", "apt install npm");
     }
 
     @Test
@@ -49,6 +53,27 @@ class LauncherTest {
                 .containsIgnoringCase("fabric")
                 .hasLineCount(1);
         assertThat(Ran.command("completion").out()).contains("complete -F", "what-if", "--plan-upgrade");
+    }
+
+    @Test
+    void aCommunityReachesJavaInTheEnvironmentAndNotOnItsCommandLine() throws Exception {
+        Files.delete(clone.resolve("pom.xml"));
+        Path java = Files.writeString(clone.resolve("bin/java"), "#!/bin/sh\necho \"$FABRIC_TWIN_COMMUNITY: $*\"\n");
+        assertThat(java.toFile().setExecutable(true)).isTrue();
+        ProcessBuilder builder = new ProcessBuilder(
+                "/bin/sh",
+                clone.resolve("fabric-twin").toString(),
+                "probe",
+                "--community",
+                "hush hush",
+                "--snmp",
+                "box");
+        builder.environment().put("JAVA_HOME", clone.toString());
+
+        assertThat(new String(builder.start().getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                .startsWith("hush hush: ")
+                .containsOnlyOnce("hush hush")
+                .endsWith(" probe --snmp box\n");
     }
 
     private void install(String tool) throws IOException {

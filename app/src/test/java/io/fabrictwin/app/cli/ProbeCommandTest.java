@@ -4,16 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabrictwin.emulator.dialect.Dialect;
+import io.fabrictwin.emulator.dialect.Layout;
 import io.fabrictwin.emulator.live.DemoScenario;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.scenario.ScenarioFile;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedDevice;
 import io.fabrictwin.emulator.serve.ServedFabric;
 import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.schemas.catalogue.Role;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,7 +51,7 @@ class ProbeCommandTest {
     void picksAProfileAndListsWhatIsMappedWhatIsNotAndTheFeatures() {
         assertThat(probe("--gnmi", leaf.gnmi(), "--insecure")).isZero();
         assertThat(out.toString())
-                .contains("with the profile emulator", "/interfaces/interface/state/admin-status")
+                .contains("with the profile emulator", "/system/state/boot-time")
                 .containsPattern("link +8 +peer, up, isolated")
                 .containsPattern("Topology.* yes");
     }
@@ -82,6 +89,43 @@ class ProbeCommandTest {
         assertThat(probe("--snmp", leaf.snmp(), "--community", ServedFabric.COMMUNITY))
                 .isZero();
         assertThat(out.toString()).containsPattern("port +4 +up").containsPattern("Topology.* no +link peer");
+    }
+
+    /** Each box is read apart from the others, as by a shard of its own, and under another name than its host name. */
+    @Test
+    void sonicBoxesThatAreReadApartByBothProtocolsGiveEachPortAndCableOnce(@TempDir Path folder) throws IOException {
+        Scenario scenario = ScenarioFile.parse("test", "fabric: {leaves: 2}");
+        try (ServedFabric sonic =
+                ServedFabric.start(scenario, ServeOptions.loopback(Dialect.SONIC, new Layout(2, 4, false)))) {
+            List<Object> cabling = new ArrayList<>(List.of("cabling", "--draft"));
+            for (Role role : Role.values()) {
+                ServedDevice box = sonic.devices().stream()
+                        .filter(device -> device.role() == role)
+                        .findFirst()
+                        .orElseThrow();
+                Path config = Files.writeString(
+                        folder.resolve("c.yaml"),
+                        "targets: {%s: {address: '%s', insecure: true, snmp: {address: '%s'}}}"
+                                .formatted(role.label(), box.gnmi(), box.snmp()));
+                Ran probe = Ran.command("probe", "--config", config, "--target", role.label(), "--samples");
+                cabling.add(Files.writeString(folder.resolve(role + ".csv"), probe.out()));
+            }
+            List<String[]> leaves = Files.readAllLines(folder.resolve("LEAF.csv")).stream()
+                    .skip(1)
+                    .map(row -> row.split(",", -1))
+                    .toList();
+
+            assertThat(leaves.stream().map(row -> row[1])).containsOnly("leaf/asic0", "leaf/asic1");
+            assertThat(leaves.stream()
+                            .filter(row -> row[2].equals("port"))
+                            .map(row -> row[3])
+                            .distinct())
+                    .hasSize(8)
+                    .allMatch(port -> port.matches("Ethernet\\d+"));
+            assertThat(Ran.command(cabling.toArray()).out().lines().skip(1))
+                    .hasSize(16)
+                    .allMatch(cable -> cable.matches("leaf/asic\\d,PORT\\d+,fabric/asic\\d,PORT\\d+,\\d*"));
+        }
     }
 
     @Test

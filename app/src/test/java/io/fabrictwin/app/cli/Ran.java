@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.app.storage.SharedStore;
+import io.fabrictwin.analytics.testing.SharedStore;
 import io.fabrictwin.schemas.telemetry.Scope;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,7 +3,7 @@ package io.fabrictwin.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.app.storage.StoredScenario;
+import io.fabrictwin.analytics.testing.PlayedScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RecordCommandTest {
-    private static final String FAULTS = StoredScenario.BUSY_RING + """
+    private static final String FAULTS = PlayedScenario.BUSY_RING + """
             faults:
               - {kind: link-down, part: ncp-2|fab-0, at: 20s, for: 10s}
               - {kind: telemetry-outage, part: ncf-3, at: 50s, for: 10s}
@@ -25,7 +25,7 @@ class RecordCommandTest {
 
     @Test
     void aRangeReplaysToTheStoredIncidents() throws IOException {
-        StoredScenario fabric = new StoredScenario(FAULTS, 70).playUntil(70);
+        PlayedScenario fabric = new PlayedScenario(FAULTS, 70).playUntil(70);
         Path file = folder.resolve("all.ftr");
 
         JsonNode saved = Ran.on(fabric.scope, "record", "-o", file, "--json").json();
@@ -44,7 +44,7 @@ class RecordCommandTest {
 
     @Test
     void anIncidentIsSavedWithItsSurroundingsAlone() throws IOException {
-        StoredScenario fabric = new StoredScenario(FAULTS, 70).playUntil(70);
+        PlayedScenario fabric = new PlayedScenario(FAULTS, 70).playUntil(70);
         JsonNode gap = Ran.on(fabric.scope, "incidents", "--from", fabric.at(45), "--json")
                 .json()
                 .at("/incidents/0");
@@ -58,7 +58,7 @@ class RecordCommandTest {
 
     @Test
     void theLiveStreamIsFollowedAndSurvivesBeingCutShort() throws Exception {
-        StoredScenario fabric = new StoredScenario(FAULTS, 10).playUntil(10);
+        PlayedScenario fabric = new PlayedScenario(FAULTS, 10).playUntil(10);
         Path file = folder.resolve("live.ftr");
         CompletableFuture<Ran> recording = CompletableFuture.supplyAsync(
                 () -> Ran.on(fabric.scope, "record", "--duration", "30s", "-o", file, "--json"));
@@ -81,7 +81,7 @@ class RecordCommandTest {
 
     @Test
     void anExistingFileIsNeverOverwritten() throws IOException {
-        StoredScenario fabric = new StoredScenario(FAULTS, 5).playUntil(5);
+        PlayedScenario fabric = new PlayedScenario(FAULTS, 5).playUntil(5);
         Path file = Files.writeString(folder.resolve("precious.ftr"), "kept");
 
         assertThat(Ran.on(fabric.scope, "record", "-o", file).err()).contains("exists already");

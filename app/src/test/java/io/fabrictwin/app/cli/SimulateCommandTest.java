@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabrictwin.emulator.cells.Detail;
 import io.fabrictwin.emulator.cells.Simulation;
 import io.fabrictwin.emulator.scenario.ScenarioFile;
+import io.fabrictwin.formats.recording.RecordingReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,11 +46,59 @@ class SimulateCommandTest {
     }
 
     @Test
-    void comparesTheThreeTransports() {
+    void comparesEveryTransport() {
         Ran ran = simulate("--workload all-gather --size 1MB --compare");
 
         assertThat(ran.out().lines().map(line -> line.split(" ", 2)[0]))
-                .endsWith("TRANSPORT", "scheduled", "ecmp", "adaptive");
+                .endsWith("TRANSPORT", "scheduled", "ecmp", "ecmp-lossy", "adaptive", "uec");
+    }
+
+    @Test
+    void aComparisonsJsonHasEachTransportsOwnOutcome() throws IOException {
+        String job = "--workload all-reduce --size 1MB --queue-pairs 2 --json ";
+
+        JsonNode compared = simulate(job + "--aggregation --compare").json();
+
+        assertThat(compared.get("ecmp-lossy"))
+                .isEqualTo(
+                        simulate(job + "--aggregation --transport ecmp-lossy").json());
+        assertThat(compared.at("/scheduled/completion_ns").asLong()).isBetween(80_000L, 105_000L);
+    }
+
+    @Test
+    void aBudgetExtrapolatesARunThatWouldTakeHours() throws IOException {
+        JsonNode json = simulate("--workload all-reduce --size 500GB --ranks 4 --nccl --budget 100ms --json")
+                .json();
+
+        assertThat(json.at("/scheduled/simulated_share").asDouble()).isLessThan(0.001);
+        assertThat(json.at("/scheduled/jobs/0/completion/ns").asDouble()).isCloseTo(60e9, withinPercentage(1));
+    }
+
+    @Test
+    void timesATrainingStep() throws IOException {
+        Path workload = Files.writeString(folder.resolve("step.csv"), """
+     comm_type,comm_group,comm_group_size,msg_size
+     CommType.all_gather,CommGroup.dp_group,4,5000000
+     CommType.all_gather,CommGroup.dp_group,4,5000000
+     """);
+
+        Ran ran = Ran.command(
+                "simulate", "--aicb", workload, "--preset", "small", "--gpus-per-host", 1, "--compute", "10ms");
+
+        assertThat(ran.out()).contains("One training step of 4 ranks").containsPattern("scheduled +10.6 ms");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ecmp-lossy", "uec"})
+    void aRecordingKeepsItsTransport(String transport) throws IOException {
+        Path recording = folder.resolve("run.ftr");
+
+        Ran.command("simulate", "--workload", "incast", "--size", "100kB", "--transport", transport, "-o", recording);
+
+        try (RecordingReader reader =
+                RecordingReader.open("run", Files.newInputStream(recording), Files.size(recording))) {
+            assertThat(reader.info().settings().transport().label()).isEqualTo(transport);
+        }
     }
 
     @ParameterizedTest
@@ -86,6 +135,12 @@ class SimulateCommandTest {
             --workload all-to-all --size 1MB --preset ddc-4608; passes the limit
             --workload incast --size 1MB -o run.txt; must end in .ftr, .csv or .csv.gz
             --workload incast --size 1MB -o no/such/run.ftr; no such folder
+            --workload all-to-all --size 1MB --aggregation --compare; aggregation has nothing to add up
+            --workload incast --size 1MB --recovery go-back-n; --recovery goes with --transport ecmp-lossy
+            --workload incast --size 1MB --queue-pairs 0; the queue pairs must be between 1 and 128
+            --workload incast --size 1MB --transport lossy; is not one of scheduled, ecmp, ecmp-lossy
+            --aicb step.csv --size 1MB; --size cannot be used with --aicb
+            --aicb no-such.csv; no-such.csv
             --scenario s.yaml --size 1MB; --size cannot be used with --scenario
             """)
     void refusesWhatCannotRunInOneLine(String flags, String cause) {
@@ -98,7 +153,7 @@ class SimulateCommandTest {
     @Test
     void theScenariosInTheDocsAreAccepted() throws IOException {
         Path docs = Path.of(System.getProperty("project.root"), "docs");
-        String page = Files.readString(docs.resolve("scenarios.md"));
+        String page = Files.readString(docs.resolve("reference/scenarios.md"));
         String example = page.substring(page.indexOf("```yaml") + 7, page.indexOf("```\n", page.indexOf("```yaml")));
 
         assertThat(Simulation.of(ScenarioFile.parse("scenarios.md", example), Detail.CREDIT)

@@ -19,7 +19,18 @@ class SnmpCapturesTest {
     @Test
     void allThreeReadExactly() throws Exception {
         try (SnmpSim sim = SnmpSim.serve(SnmpSim.CISCO, SnmpSim.UFISPACE, SnmpSim.ARISTA)) {
-            assertThat(probe(sim, SnmpSim.CISCO)).hasSizeGreaterThan(200).isEqualTo(withIfXTable(SnmpSim.CISCO));
+            Map<String, String> cisco = probe(sim, SnmpSim.CISCO);
+            assertThat(cisco)
+                    .containsEntry("optic,TenGigE0/0/0/0,rx_power_dbm", "-2.3717")
+                    .containsEntry("optic,TenGigE0/0/0/0,rx_power_low_dbm", "-15.0031")
+                    .containsEntry("optic,TenGigE0/0/0/0,bias_ma", "34.956")
+                    .containsEntry("optic,TenGigE0/0/0/0,temperature_high_c", "70")
+                    .containsEntry("optic,TenGigE0/0/0/0,part", "SFP-10G-LR");
+            assertThat(cisco.keySet())
+                    .filteredOn(key -> key.endsWith(",rx_power_dbm"))
+                    .hasSize(8);
+            cisco.keySet().removeIf(key -> key.startsWith("optic,"));
+            assertThat(cisco).hasSizeGreaterThan(200).isEqualTo(withIfXTable(SnmpSim.CISCO));
             assertThat(probe(sim, SnmpSim.UFISPACE)).hasSizeGreaterThan(150).isEqualTo(withIfXTable(SnmpSim.UFISPACE));
             assertThat(probe(sim, SnmpSim.ARISTA)).hasSizeGreaterThan(400).isEqualTo(arista());
         }
@@ -77,7 +88,8 @@ class SnmpCapturesTest {
         out.toString()
                 .lines()
                 .skip(1)
-                .map(row -> row.split(",", -1))
+                .map(row -> row.split(",", 6))
+                .filter(cells -> !cells[4].equals("aliases"))
                 .forEach(cells -> values.put(cells[2] + "," + cells[3] + "," + cells[4], cells[5]));
         return values;
     }
@@ -90,12 +102,13 @@ class SnmpCapturesTest {
 
         Expected(String capture, String nameColumn) throws IOException {
             this.capture = capture;
-            names = SnmpSim.column(capture, nameColumn);
-            Map<String, String> types = SnmpSim.column(capture, IF + "3");
-            names.keySet().removeIf(index -> !"6".equals(types.get(index)));
+            names = SnmpSim.frontPanelPorts(capture, nameColumn);
             sum("up", IF + "8");
+            sum("enabled", IF + "7");
             values.replaceAll((series, status) -> status.equals("1") ? "1" : "0");
             sum("crc_errors", IF + "14");
+            sum("description", IFX + "18");
+            values.values().removeIf(String::isEmpty);
             String ticks = Objects.requireNonNull(
                     SnmpSim.column(capture, "1.3.6.1.2.1.1.3").get("0"));
             values.put("device,,uptime_s", "" + Long.parseLong(ticks) / 100);

@@ -102,6 +102,15 @@ public final class SnmpSim implements AutoCloseable {
         return values;
     }
 
+    /** The names of a capture's Ethernet ports, without its management port, by ifIndex. */
+    public static Map<String, String> frontPanelPorts(String capture, String nameColumn) throws IOException {
+        Map<String, String> names = column(capture, nameColumn);
+        Map<String, String> types = column(capture, "1.3.6.1.2.1.2.2.1.3");
+        names.keySet().removeIf(index -> !"6".equals(types.get(index)));
+        names.values().removeAll(List.of("Management1", "MgmtEth0/RP0/CPU0/0", "eth0"));
+        return names;
+    }
+
     private static Path file(String capture) {
         return Path.of(System.getProperty("shared.dir", "../shared"), "captures", "snmp", capture + ".snmprec");
     }

@@ -2,15 +2,20 @@ package io.fabrictwin.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.app.storage.StoredScenario;
+import io.fabrictwin.analytics.testing.PlayedScenario;
 import org.junit.jupiter.api.Test;
 
 class StatusBlindSpotTest {
     @Test
-    void aStallThatTheCountersCannotShowIsNotDenied() {
-        assertThat(verdict("counters", "faults: [{kind: credit-stall, part: ncp-2|eth-1, at: 5s}]"))
-                .isEqualToIgnoringCase("healthy: no open incidents, but a credit stall, incast or fabric shortage"
-                        + " may not show: 8 leaves give no VOQ bytes");
+    void aStallShowsOnPortCountersAlone() {
+        assertThat(verdict("counters", "faults: [{kind: credit-stall, part: ncp-2|eth-1, at: 8s}]"))
+                .isEqualTo("IMPAIRED: 32 busy ports stopped together, though hosts have packets to send");
+    }
+
+    @Test
+    void whatPortCountersCannotShowIsNotDenied() {
+        assertThat(verdict("counters", ""))
+                .isEqualTo("HEALTHY: no open incidents, but 8 leaves give no VOQ bytes, so an incast may not show");
     }
 
     @Test
@@ -19,7 +24,7 @@ class StatusBlindSpotTest {
     }
 
     private static String verdict(String tier, String faults) {
-        StoredScenario fabric = new StoredScenario("""
+        PlayedScenario fabric = new PlayedScenario("""
                 fabric: small
                 telemetry: {period: 1s, tier: %s}
                 jobs: [{name: train, workload: all-reduce, size: 40MB, compute: 150ms}]

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.analytics.store.BatchWriter;
-import io.fabrictwin.app.storage.DemoRun;
-import io.fabrictwin.app.storage.SharedStore;
+import io.fabrictwin.analytics.store.write.BatchWriter;
+import io.fabrictwin.analytics.testing.DemoRun;
+import io.fabrictwin.analytics.testing.SharedStore;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
@@ -126,6 +126,17 @@ class StoreQuestionsTest {
                         .asInt())
                 .isEqualTo(7);
         assertThat(run("query", "SELECT 7 AS n FORMAT CSVWithNames").out()).isEqualTo("\"n\"\n7\n");
+    }
+
+    @Test
+    void queryPassesNoControlCharacterOnInAnyLayout() throws IOException {
+        String sql = "SELECT unhex('611B5B324AC29B07') AS name";
+
+        assertThat(run("query", sql).out()).isEqualTo("a\\u001b[2J\\u009b\\u0007\n");
+        assertThat(run("query", sql + " FORMAT CSV").out()).isEqualTo("\"a\\u001b[2J\\u009b\\u0007\"\n");
+        Answer json = run("query", sql, "--json");
+        assertThat(json.out()).doesNotContain("\033", "\u009b");
+        assertThat(json.json().at("/data/0/name").asText()).isEqualTo("a\033[2J\u009b\007");
     }
 
     @Test

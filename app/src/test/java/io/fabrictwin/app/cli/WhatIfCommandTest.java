@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +72,50 @@ class WhatIfCommandTest {
     void eachAndThePlanCoverEveryPart() throws IOException {
         assertThat(whatIf("--each").out()).startsWith("SAFE: of 9 single failures, 9 are safe");
         assertThat(whatIf("--plan-upgrade", "--json").json().get("waves")).hasSize(3);
+    }
+
+    @Test
+    void theCellEngineAgreesWithTheClosedFormOfAChange() throws IOException {
+        Ran ran = whatIf("--simulate", "--drain", "ncf-0", "--drain", "ncf-1", "--budget", "100ms", "--json");
+
+        assertThat(ran.json().get("verdict").asText()).isEqualTo("degraded");
+        assertThat(ran.err()).startsWith("Simulating will take about");
+        assertThat(ran.json().at("/slowdown/value").asDouble()).isCloseTo(100 / 60.0, within(0.03));
+        assertThat(ran.json().at("/fast_slowdown/value").asDouble()).isCloseTo(100 / 60.0, within(0.01));
+        assertThat(whatIf("--simulate", "--fail", "ncp-1", "--check").status()).isEqualTo(4);
+    }
+
+    @Test
+    void oneFlowUnderEcmpHasOneLinkAndSprayingHasThemAll() throws IOException {
+        Path page = folder.resolve("designs.html");
+
+        JsonNode designs = whatIf(
+                        "--compare", "--channels", "1", "--no-ecn", "--budget", "200ms", "--html", page, "--json")
+                .json()
+                .get("designs");
+
+        Map<String, Double> slowdowns = new HashMap<>();
+        designs.forEach(design -> slowdowns.put(
+                design.get("transport").asText(), design.at("/slowdown/value").asDouble()));
+        assertThat(slowdowns).containsOnlyKeys("scheduled", "ecmp", "ecmp-lossy", "adaptive", "uec");
+        assertThat(slowdowns.get("ecmp")).isCloseTo(100 / 60.0, within(0.03));
+        assertThat(slowdowns.get("adaptive")).isCloseTo(1, within(0.02));
+        assertThat(slowdowns.get("uec")).isCloseTo(1, within(0.06));
+        assertThat(Files.readString(page)).contains("<svg", "ecmp-lossy", "1.67x");
+    }
+
+    @Test
+    void aRecordingThatDoesNotShowWhatCrossesTheFabricIsNotSimulated() throws IOException {
+        Files.write(
+                recording,
+                Files.readAllLines(recording).stream()
+                        .filter(row -> !row.contains(",voq,"))
+                        .toList());
+
+        assertRefused(whatIf("--transport", "uec"), "neither VOQs nor fabric links");
+        assertRefused(whatIf("--compare", "--transport", "uec"), "takes no --transport");
+        assertRefused(whatIf("--simulate", "--each"), "fast model");
+        assertRefused(whatIf("--queue-pairs", "4"), "go with --simulate");
     }
 
     @Test

@@ -1,16 +1,20 @@
 package io.fabrictwin.app.console;
 
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.fabrictwin.app.alerts.PeerProgram;
+import io.fabrictwin.analytics.testing.Waiting;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Dimension;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
@@ -23,10 +27,14 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 /** Headless Chromium that can resolve no name, so a page that needs the network fails. Skips where there is none. */
 final class Browser implements AutoCloseable {
     final RemoteWebDriver driver;
+    private final Path downloads;
 
     private final ChromeDriverService service;
 
     Browser() throws IOException {
+        assumeTrue(Browser.class.getResource("/console/web/index.html") != null, "the module console is not built");
+        downloads = Files.createTempDirectory(
+                Files.createDirectories(Path.of("target").toAbsolutePath()), "downloads");
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -38,8 +46,9 @@ final class Browser implements AutoCloseable {
                         "--disable-component-update",
                         "--disable-sync",
                         "--disable-dev-shm-usage",
-                        "--window-size=1400,1000",
+                        "--window-size=1280,900",
                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
         if (System.getProperty("user.name").equals("root")) {
             options.addArguments("--no-sandbox");
         }
@@ -50,19 +59,102 @@ final class Browser implements AutoCloseable {
         driver = new RemoteWebDriver(service.getUrl(), options, false);
     }
 
+    /** Opens a page, with no error left over from the last. */
+    void open(String url) {
+        driver.get("about:blank");
+        errors();
+        driver.get(url);
+    }
+
+    /** Waits for it. */
     WebElement find(String selector) {
+        await(selector, "return document.querySelector(arguments[0]) !== null", selector);
         return driver.findElement(By.cssSelector(selector));
     }
 
-    void awaitText(String selector, String text) throws Exception {
-        PeerProgram.await("'" + text + "' in " + selector, () -> {
+    int count(String selector) {
+        return driver.findElements(By.cssSelector(selector)).size();
+    }
+
+    /** Of all that match. */
+    String text(String selector) {
+        return (String) driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(each => each.innerText).join('\\n')",
+                selector);
+    }
+
+    void awaitText(String selector, String text) {
+        await(
+                "'" + text + "' in " + selector,
+                "return [...document.querySelectorAll(arguments[0])].some(each => each.innerText.includes(arguments[1]))",
+                selector,
+                text);
+    }
+
+    void awaitGone(String selector) {
+        await("no " + selector, "return document.querySelector(arguments[0]) === null", selector);
+    }
+
+    void awaitAddress(String part) {
+        await(part + " in the address", "return decodeURIComponent(location.href).includes(arguments[0])", part);
+    }
+
+    /** Waits until the page has every answer that it asked for. */
+    void awaitLoaded() {
+        await(
+                "the page's answers",
+                "return document.querySelector('main') !== null && document.querySelector('[aria-busy=true]') === null");
+    }
+
+    /** Follows the first link, or presses the first button, with these words, as a person would with the keyboard. */
+    void choose(String words) {
+        Waiting.await("'" + words + "' to choose", () -> {
             try {
-                return driver.findElements(By.cssSelector(selector)).stream()
-                        .anyMatch(found -> found.getText().contains(text));
+                List<WebElement> found = driver.findElements(By.xpath(
+                        "//*[self::a or self::button][not(@disabled or @aria-disabled='true')][normalize-space() = '"
+                                + words + "']"));
+                found.stream().limit(1).forEach(control -> control.sendKeys(Keys.ENTER));
+                return !found.isEmpty();
             } catch (StaleElementReferenceException redrawn) {
                 return false;
             }
         });
+    }
+
+    /** Replaces what a field holds. */
+    void type(String selector, CharSequence... keys) {
+        WebElement field = find(selector);
+        Waiting.await(selector + " to be empty", () -> {
+            int length = field.getDomProperty("value").length();
+            field.sendKeys(Keys.END, Keys.BACK_SPACE.toString().repeat(length));
+            return length == 0;
+        });
+        field.sendKeys(keys);
+    }
+
+    String awaitDownload(String name) throws IOException {
+        Waiting.await(
+                "the download of " + name,
+                () -> Files.exists(downloads.resolve(name)) && Files.size(downloads.resolve(name)) > 0);
+        return Files.readString(downloads.resolve(name));
+    }
+
+    void resize(int width, int height) {
+        driver.manage().window().setSize(new Dimension(width, height));
+    }
+
+    boolean scrollsSideways() {
+        return (Boolean) driver.executeScript(
+                "return document.documentElement.scrollWidth > document.documentElement.clientWidth");
+    }
+
+    private void await(String what, String script, Object... arguments) {
+        try {
+            Waiting.await(what, () -> (Boolean) driver.executeScript(script, arguments));
+        } catch (AssertionError e) {
+            throw new AssertionError(
+                    e.getMessage() + " at " + driver.getCurrentUrl() + ", which shows:\n" + text("body") + errors(), e);
+        }
     }
 
     void press(CharSequence... keys) {
@@ -79,11 +171,24 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    /** Saves it under target/screenshots. */
+    /** {@code -Dconsole.screenshots=PATTERN} asks for those whose names begin so. */
+    static boolean wantsScreenshot(String name) {
+        return name.matches("(" + System.getProperty("console.screenshots", "none") + ").*");
+    }
+
+    /** Saves the whole page under target/screenshots, where that is asked for. */
     void screenshot(String name) throws IOException {
-        Files.write(
-                Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
-                driver.getScreenshotAs(OutputType.BYTES));
+        if (wantsScreenshot(name)) {
+            Dimension size = driver.manage().window().getSize();
+            resize(
+                    size.getWidth(),
+                    ((Number) driver.executeScript("return document.body.scrollHeight + outerHeight - innerHeight"))
+                            .intValue());
+            Files.write(
+                    Files.createDirectories(Path.of("target", "screenshots")).resolve(name + ".png"),
+                    driver.getScreenshotAs(OutputType.BYTES));
+            driver.manage().window().setSize(size);
+        }
     }
 
     @Override

@@ -3,21 +3,29 @@ package io.fabrictwin.app.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.networknt.schema.JsonSchemaFactory;
-import com.networknt.schema.SpecVersion;
-import io.fabrictwin.app.storage.SharedStore;
-import io.fabrictwin.app.storage.StoredScenario;
-import io.fabrictwin.schemas.input.YamlFile;
+import com.networknt.schema.SchemaRegistry;
+import com.networknt.schema.SpecificationVersion;
+import io.fabrictwin.analytics.store.HostTable;
+import io.fabrictwin.analytics.store.JobTable;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.testing.PlayedScenario;
+import io.fabrictwin.analytics.testing.SharedStore;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.schemas.telemetry.Scope;
 import io.opentelemetry.api.metrics.MeterProvider;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,16 +35,27 @@ class ConsoleApiTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String TOKEN = "0123456789abcdef";
 
-    private static StoredScenario fabric;
+    private static PlayedScenario fabric;
     private static ConsoleServer console;
 
     private record Reply(int status, String head, String body) {}
 
     @BeforeAll
     static void serveAFabricWithALinkDown() {
-        fabric = new StoredScenario(
-                        StoredScenario.BUSY_RING + "faults: [{kind: link-down, part: ncp-2|fab-3, at: 10s}]", 200)
+        fabric = new PlayedScenario(
+                        PlayedScenario.BUSY_RING + "faults: [{kind: link-down, part: ncp-2|fab-3, at: 10s}]", 200)
                 .playUntil(20);
+        JobTable jobs = SharedStore.store().jobs(fabric.scope);
+        jobs.hosts().replaceMap(List.of(new HostTable.Mapped("ncp-2|eth-0", "node-2", "")));
+        jobs.add(List.of(new JobTable.Allocation(
+                "7",
+                "ring",
+                "ana",
+                "RUNNING",
+                TimeRange.unixNs(fabric.start),
+                null,
+                List.of("node-2"),
+                List.of("ncp-2|eth-0"))));
         console = start("{listen: '127.0.0.1:0', allowed-hosts: [twin.example]}", List.of());
     }
 
@@ -49,18 +68,41 @@ class ConsoleApiTest {
     void everyRouteAnswersAsItsOpenApiDescriptionSays() throws IOException {
         JsonNode described = JSON.valueToTree(
                 new Yaml().load(send(console, "GET /api/v1/openapi.yaml").body()));
-        List<ConsoleApi.Route> routes =
-                new ConsoleApi(SharedStore.store(), MeterProvider.noop().get("test")).routes();
+        List<ConsoleApi.Route> routes = new ConsoleApi(
+                        SharedStore.store(),
+                        Scope.live("default"),
+                        List.of(),
+                        MeterProvider.noop().get("test"))
+                .routes();
         assertThat(described.get("paths").fieldNames())
                 .toIterable()
-                .containsExactlyInAnyOrderElementsOf(
-                        routes.stream().map(route -> "/" + route.name()).toList());
-
+                .hasSameElementsAs(Stream.concat(
+                                routes.stream().map(route -> "/" + route.name()), ActionRoutesTest.paths().stream())
+                        .toList());
+        Map<String, String> asked = Map.of(
+                "incident",
+                "&id=" + get("incidents", "").at("/incidents/0/id").asText(),
+                "device",
+                "&name=ncp-2",
+                "link",
+                "&name=ncp-2%7Cfab-3",
+                "port",
+                "&name=ncp-2%7Ceth-0",
+                "host",
+                "&name=node-2",
+                "part",
+                "&name=node-2",
+                "search",
+                "&q=ncp-2%7C",
+                "counters",
+                "&of=link&name=ncp-2%7Cfab-3",
+                "job",
+                "&name=7");
         for (ConsoleApi.Route route : routes) {
             String method = route.method().name();
             Reply reply = sendBody(
                     console,
-                    method + " " + path(route.name(), "&at=" + fabric.at(20)),
+                    method + " " + path(route.name(), "&at=" + fabric.at(20) + asked.getOrDefault(route.name(), "")),
                     "{\"drain\": [\"ncf-0\"]}",
                     "Content-Type: application/json");
             ObjectNode schema = described
@@ -73,7 +115,7 @@ class ConsoleApiTest {
             schema.set("components", described.get("components"));
 
             assertThat(reply.status()).as(reply.body()).isEqualTo(200);
-            assertThat(JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
+            assertThat(SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                             .getSchema(schema)
                             .validate(JSON.readTree(reply.body())))
                     .as(route.name())
@@ -99,6 +141,56 @@ class ConsoleApiTest {
                 .singleElement()
                 .matches(cell ->
                         cell.get("row").asInt() == 2 && cell.get("column").asInt() == 1);
+    }
+
+    @Test
+    void aCountersRateIsWhatTheTwinMadeOfIt() throws IOException {
+        String port = "&of=port&name=ncp-2%7Ceth-0&from=" + fabric.at(0) + "&to=" + fabric.at(9);
+        JsonNode bytes = get("counters", port)
+                .get("counters")
+                .valueStream()
+                .filter(counter -> counter.get("metric").asText().equals("out_bytes"))
+                .findAny()
+                .orElseThrow();
+        double twinsBits = get("history", port)
+                .at("/columns/out_bps_avg")
+                .valueStream()
+                .mapToDouble(JsonNode::asDouble)
+                .average()
+                .orElseThrow();
+
+        assertThat(8
+                        * bytes.at("/series/columns/value")
+                                .valueStream()
+                                .mapToDouble(JsonNode::asDouble)
+                                .average()
+                                .orElseThrow())
+                .isPositive()
+                .isCloseTo(twinsBits, withinPercentage(15));
+    }
+
+    @Test
+    void aNameOfEachKindIsFoundAndToldApart() throws IOException {
+        Map<String, String> kinds = Map.of(
+                "ncp-2",
+                "device",
+                "ncp-2|fab-3",
+                "link",
+                "ncp-2|eth-0",
+                "port",
+                "ncp-1|ncp-2|eth-0|0",
+                "voq",
+                "node-2",
+                "host");
+        for (Map.Entry<String, String> each : kinds.entrySet()) {
+            String name = URLEncoder.encode(each.getKey(), UTF_8);
+            assertThat(get("part", "&name=" + name).get("kind").asText()).isEqualTo(each.getValue());
+            assertThat(get("search", "&q=" + name).at("/matches/0").toString())
+                    .contains(each.getValue(), '"' + each.getKey() + '"');
+        }
+        assertThat(get("search", "&q=ANA").findValuesAsText("kind")).contains("job");
+        assertThat(get("search", "&q=link+down").findValuesAsText("kind")).containsExactly("incident");
+        assertThat(get("device", "&name=ncp_2").get("error").asText()).contains("did you mean 'ncp-2'");
     }
 
     @Test
@@ -160,7 +252,11 @@ class ConsoleApiTest {
     private static ConsoleServer start(String config, List<String> waitingFor) {
         return ConsoleServer.start(
                 ConsoleSettings.read(YamlFile.parse("c.yaml", config)),
-                new ConsoleApi(SharedStore.store(), MeterProvider.noop().get("test")),
+                new ConsoleApi(
+                        SharedStore.store(),
+                        Scope.live("default"),
+                        List.of(),
+                        MeterProvider.noop().get("test")),
                 () -> waitingFor);
     }
 

@@ -11,11 +11,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two starts on one data directory. The later tests read what the first left. */
+@Tag("alone") // It runs in real time, and needs both cores of a small machine.
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DemoTest {
     @TempDir
@@ -25,7 +27,8 @@ class DemoTest {
     @Order(1)
     void aMinuteReportsTheScriptedLinkAndElement() throws Exception {
         JsonNode report;
-        try (Launched demo = Launched.in(folder, "demo", "--duration", "60s", "--json", "--data-dir", data())) {
+        try (Launched demo = Launched.in(
+                folder, "demo", "--dialect", "native", "--duration", "60s", "--json", "--data-dir", data())) {
             demo.awaitOutput("closed device_down");
             assertThat(peakResidentBytes(demo.process())).isLessThan(4L << 30);
             Outcome outcome = demo.finish();
@@ -50,12 +53,12 @@ class DemoTest {
         assertThat(
                         query(
                                 "SELECT protocol, uniqExact(device) FROM target_statuses WHERE mapped_values > 0 GROUP BY 1 ORDER BY 1"))
-                .containsExactly("gnmi\t40", "snmp\t2");
+                .containsExactly("gnmi\t40", "prometheus\t1", "snmp\t2");
         assertThat(query("SELECT count() FROM fabric_windows WHERE devices_reporting >= 39")
                         .get(0))
-                .as("it kept up: a window for each second, with every device that was alive")
+                .as("it kept up: a window for each sample, with every device that was alive")
                 .asInt()
-                .isGreaterThanOrEqualTo(58);
+                .isGreaterThanOrEqualTo(29);
     }
 
     @Test
@@ -85,6 +88,7 @@ class DemoTest {
         List<String> before = query("SELECT run, id FROM incidents ORDER BY id");
         try (Launched demo = Launched.in(folder, "demo", "--preset", "small", "--data-dir", data())) {
             demo.awaitOutput("12 of 12 devices");
+            demo.awaitOutput("highest port p99");
             Outcome second = Outcome.of("demo", "--preset", "small", "--data-dir", data());
             List<ProcessHandle> children = demo.process().descendants().toList();
             Outcome stopped = demo.stop();
@@ -92,7 +96,7 @@ class DemoTest {
             assertThat(second.status()).isEqualTo(1);
             assertThat(second.err()).contains("is locked by");
             assertThat(stopped.status()).as(stopped.err()).isZero();
-            assertThat(stopped.out()).contains("12 devices").doesNotContain("ncf-3");
+            assertThat(stopped.out()).contains("12 devices", "|Ethernet").doesNotContain("ncf-3");
             assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
         }
         assertThat(query("SELECT run, id FROM incidents")).isNotEmpty().containsAll(before);

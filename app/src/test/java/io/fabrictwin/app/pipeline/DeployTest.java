@@ -5,11 +5,12 @@ import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.analytics.kafka.Flow;
-import io.fabrictwin.app.broker.SharedKafka;
+import io.fabrictwin.analytics.kafka.RunKey;
+import io.fabrictwin.analytics.testing.SharedServers;
+import io.fabrictwin.analytics.testing.SharedStore;
+import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.app.storage.DataDirectory;
-import io.fabrictwin.app.storage.SharedStore;
+import io.fabrictwin.embedded.DataDirectory;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedDevice;
@@ -43,7 +44,7 @@ class DeployTest {
     void theComposeConfigWatchesTheEmulator() throws IOException {
         try (ServedFabric emulator = emulator()) {
             String yaml = Files.readString(DEPLOY.resolve("compose/fabric.yaml"))
-                    .replace("kafka:9092", SharedKafka.address() + "\n  topic-prefix: " + fabric)
+                    .replace("kafka:9092", SharedServers.kafkaAddress() + "\n  topic-prefix: " + fabric)
                     .replace(
                             "http://clickhouse:8123",
                             SharedStore.readerSettings().url().toString())
@@ -72,9 +73,10 @@ class DeployTest {
                     "collector.replicas=2",
                     "config.fabric=" + fabric,
                     "config.kafka.topic-prefix=" + fabric,
-                    "config.kafka.address=" + SharedKafka.address(),
+                    "config.kafka.address=" + SharedServers.kafkaAddress(),
                     "config.clickhouse.url=" + SharedStore.readerSettings().url(),
                     "config.sample-interval=1s",
+                    "config.console.insecure=true",
                     "config.insecure=true"));
             for (ServedDevice device : emulator.devices()) {
                 values.add("targets." + device.name() + ".address=" + device.gnmi());
@@ -127,7 +129,7 @@ class DeployTest {
 
     private Pipeline start(Config config, Set<PipelineRole> roles) {
         Pipeline pipeline = Pipeline.open(config, DataDirectory.at(folder.resolve("unused")), roles);
-        Flow flow = Flow.live(config.fabric());
+        RunKey flow = RunKey.live(config.fabric());
         pipeline.serve(flow.scope());
         if (roles.contains(PipelineRole.COLLECTOR)) {
             pipeline.collect(flow, config.collector(), config.settings());
@@ -137,7 +139,7 @@ class DeployTest {
 
     private void awaitHealthy(int collectors) throws IOException {
         TestSite site = new TestSite(fabric, TestSite.in(folder, 1, "").file());
-        TestSite.await(
+        Waiting.await(
                 "a healthy window of all 12 devices",
                 () -> !site.query(
                                 "SELECT 1 FROM fabric_windows WHERE OURS AND health = 'healthy' AND devices_reporting = 12")

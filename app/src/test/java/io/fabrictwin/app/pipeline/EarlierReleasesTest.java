@@ -3,119 +3,113 @@ package io.fabrictwin.app.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.app.broker.SharedKafka;
+import io.fabrictwin.analytics.kafka.RunKey;
+import io.fabrictwin.analytics.kafka.TelemetryPublisher;
+import io.fabrictwin.analytics.kafka.Topic;
+import io.fabrictwin.analytics.testing.SharedStore;
 import io.fabrictwin.app.config.Config;
+import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.schemas.telemetry.Telemetry;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
+import io.fabrictwin.schemas.telemetry.Tick;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/**
- * Opens what each release wrote. To add a release's files, run it with {@code -Dwrite.release=VERSION}. Those of one that
- * has been published are never written again.
- */
+/** Opens what each release wrote. {@code src/test/releases/README.md} says what the files hold. */
 class EarlierReleasesTest {
-    private static final Path RELEASES = Path.of(System.getProperty("project.root", ".."), "app/src/test/releases");
-    private static final String LINK = "ncp-3|fab-2";
+    private static final Path RELEASE =
+            Path.of(System.getProperty("project.root", ".."), "app/src/test/releases/0.1.0");
+    private static final Path RECORDING = RELEASE.resolve("recording.ftr");
 
     @TempDir
     Path folder;
 
-    @BeforeAll
-    static void writeThisReleaseIfAsked(@TempDir Path scratch) throws Exception {
-        String version = System.getProperty("write.release");
-        if (version != null) {
-            ReleaseFixture.write(RELEASES.resolve(version), scratch);
-        }
-    }
-
-    static List<Path> releases() throws IOException {
-        try (Stream<Path> folders = Files.list(RELEASES)) {
-            return folders.sorted().toList();
-        }
-    }
-
-    @ParameterizedTest
-    @MethodSource("releases")
-    void itsRecordingReplays(Path release) throws IOException {
-        assertHoldsTheRepairedLink(
-                Outcome.of("replay", release.resolve("recording.ftr"), "--json").json());
-    }
-
-    @ParameterizedTest
-    @MethodSource("releases")
-    void itsStoreOpens(Path release) throws Exception {
-        ReleaseFixture.tar("-xzf", release.resolve("store.tar.gz").toString(), "-C", folder.toString());
-
-        Outcome rows = Outcome.of(
-                "query",
-                "--data-dir",
-                folder,
-                "SELECT subject, `end` IS NOT NULL, (SELECT count() FROM samples) > 0 FROM incidents WHERE kind = 'link_down'");
-
-        assertThat(rows.out()).as(rows.err()).isEqualToIgnoringNewLines(LINK + "\t1\t1");
-    }
-
-    @ParameterizedTest
-    @MethodSource("releases")
-    void theTwinGoesOnFromItsTopicsAndClosesTheIncidentThatItOpened(Path release) throws Exception {
-        TestSite site = TestSite.in(folder, 1, "");
-        Config config = site.config();
-        try (Pipeline pipeline =
-                Pipeline.open(config, config.store().directory(folder), Set.of(PipelineRole.ANALYTICS))) {
-            load(TopicDump.read(release.resolve("topics.gz")), site.fabric());
-            pipeline.analyse();
-            pipeline.drain(Duration.ofMinutes(2), left -> {});
-        }
-
-        String ours = "fabric = 'default' AND run = 'live'";
-        assertThat(site.query("SELECT subject, `end` IS NOT NULL FROM incidents WHERE kind = 'link_down' AND " + ours))
-                .containsExactly(LINK + "\t1");
-        JsonNode replayed =
-                Outcome.of("replay", release.resolve("recording.ftr"), "--json").json();
-        assertThat(site.query("SELECT sum(`values`) FROM fabric_windows WHERE " + ours))
-                .containsExactly(replayed.get("values").asText());
-        assertThat(site.read("dead-letters")).isEmpty();
-    }
-
-    private static void assertHoldsTheRepairedLink(JsonNode report) {
-        assertThat(report.get("incidents"))
+    @Test
+    void itsRecordingReplays() throws IOException {
+        assertThat(Outcome.of("replay", RECORDING, "--json").json().get("incidents"))
                 .filteredOn(incident -> incident.get("kind").asText().equals("link_down"))
                 .singleElement()
-                .matches(incident -> incident.get("subject").asText().equals(LINK) && incident.hasNonNull("end"));
+                .matches(incident ->
+                        incident.get("subject").asText().equals("ncp-3|fab-2") && incident.hasNonNull("end"));
     }
 
-    private static void load(List<ProducerRecord<String, byte[]>> records, String prefix) throws Exception {
-        Map<String, Object> client = Map.of("bootstrap.servers", SharedKafka.address());
-        try (Admin admin = Admin.create(client);
-                Producer<String, byte[]> producer =
-                        new KafkaProducer<>(client, new StringSerializer(), new ByteArraySerializer())) {
-            admin.createTopics(ReleaseFixture.CHANGELOGS.stream()
-                            .map(topic -> new NewTopic(prefix + "." + topic, 1, (short) 1)
-                                    .configs(Map.of("cleanup.policy", "compact")))
-                            .toList())
-                    .all()
-                    .get();
-            for (ProducerRecord<String, byte[]> record : records) {
-                String topic = prefix + record.topic().substring(ReleaseFixture.PREFIX.length());
-                var unused =
-                        producer.send(new ProducerRecord<>(topic, 0, record.key(), record.value(), record.headers()));
-            }
+    @Test
+    void aDirectoryThatItStoppedOnOpensWholeAndWhatWaitedInKafkaIsWorked() throws Exception {
+        try (Pipeline pipeline = open("stopped.tar.gz")) {
+            assertIsWhole(pipeline);
         }
+    }
+
+    @Test
+    void aDirectoryThatItWasKilledOnOpensWholeAndItsOpenIncidentEndsWithTheFault() throws Exception {
+        try (Pipeline pipeline = open("killed.tar.gz");
+                TelemetrySource source = Recordings.open(List.of(RECORDING))) {
+            assertThat(lines(pipeline, "SELECT kind FROM incidents WHERE `end` IS NULL"))
+                    .contains("link_down");
+            try (TelemetryPublisher publisher =
+                    TelemetryPublisher.start(pipeline.cluster(), RunKey.live("default"), source.settings())) {
+                int ticks = 0;
+                for (Telemetry record = source.next(); record != null; record = source.next()) {
+                    ticks += record instanceof Tick ? 1 : 0;
+                    if (ticks >= 19) {
+                        publisher.put(record);
+                    }
+                }
+            }
+            assertIsWhole(pipeline);
+        }
+    }
+
+    private Pipeline open(String archive) throws Exception {
+        assertThat(new ProcessBuilder("tar", "-xzf", RELEASE.resolve(archive).toString(), "-C", folder.toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Config config = Config.load(Files.writeString(folder.resolve("config.yaml"), "fabric: default"), Map.of());
+        Pipeline pipeline = Pipeline.open(config, DataDirectory.at(folder), Set.of(PipelineRole.ANALYTICS));
+        try {
+            pipeline.analyse();
+            pipeline.drain(Duration.ofMinutes(2), left -> {});
+            return pipeline;
+        } catch (RuntimeException e) {
+            pipeline.close();
+            throw e;
+        }
+    }
+
+    private static void assertIsWhole(Pipeline pipeline) throws IOException {
+        pipeline.drain(Duration.ofMinutes(2), left -> {});
+        JsonNode replayed = Outcome.of("replay", RECORDING, "--json").json();
+        assertThat(lines(pipeline, "SELECT id FROM incidents"))
+                .as("the ids that the release gave, which users' links and notes hold")
+                .containsExactlyInAnyOrder("406ab7b46dda3ab3", "4acd1bde65953420");
+        assertThat(lines(pipeline, "SELECT kind, toUnixTimestamp(`end`) FROM incidents"))
+                .containsExactlyInAnyOrderElementsOf(replayed.get("incidents")
+                        .valueStream()
+                        .map(incident -> incident.get("kind").asText() + "\t"
+                                + Instant.parse(incident.get("end").asText()).getEpochSecond())
+                        .toList());
+        assertThat(lines(pipeline, "SELECT sum(`values`) FROM fabric_windows UNION ALL SELECT count() FROM samples"))
+                .containsOnly(replayed.get("values").asText());
+        assertThat(lines(
+                        pipeline,
+                        "SELECT count() - uniqExact(time, device, link), uniqExact(time) >= 28 FROM link_windows"))
+                .as("windows stored in both forms, and whether all are there")
+                .containsExactly("0\t1");
+        assertThat(pipeline.cluster().topicNames()).noneMatch(name -> name.endsWith(".summaries"));
+        assertThat(pipeline.cluster().endOffsets(Topic.DEAD_LETTERS)).isEmpty();
+    }
+
+    private static List<String> lines(Pipeline pipeline, String sql) {
+        return SharedStore.lines(pipeline.store(), sql);
     }
 }

@@ -2,7 +2,8 @@ package io.fabrictwin.app.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.app.broker.SharedKafka;
+import io.fabrictwin.analytics.testing.SharedServers;
+import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.config.Config;
 import io.fabrictwin.collectors.runtime.Collector;
 import io.fabrictwin.schemas.catalogue.Kind;
@@ -37,7 +38,7 @@ class ForeignTopicTest {
 
     @Test
     void recordsOfBothToolsComeOutInEachDevicesOrderAndABadOneIsCounted() throws Exception {
-        Map<String, Object> client = Map.of("bootstrap.servers", SharedKafka.address());
+        Map<String, Object> client = Map.of("bootstrap.servers", SharedServers.kafkaAddress());
         try (Admin admin = Admin.create(client)) {
             admin.createTopics(List.of(new NewTopic("theirs", 3, (short) 1)))
                     .all()
@@ -69,6 +70,30 @@ class ForeignTopicTest {
     }
 
     @Test
+    void whatWasWrittenWhileTheCollectorWasStoppedIsReadOnce() throws Exception {
+        Map<String, Object> client = Map.of("bootstrap.servers", SharedServers.kafkaAddress());
+        try (Admin admin = Admin.create(client);
+                Producer<String, String> tool =
+                        new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+            admin.createTopics(List.of(new NewTopic("resumed", 1, (short) 1)))
+                    .all()
+                    .get();
+            try (Collector collector = collectorOf("resumed")) {
+                collector.start();
+                awaitStatus(status -> status.state() == TargetStatus.State.SYNCED);
+                tool.send(new ProducerRecord<>("resumed", gnmicEvent(0))).get();
+                awaitStatus(status -> status.counts().mappedValues() == 1);
+            }
+            tool.send(new ProducerRecord<>("resumed", gnmicEvent(1))).get();
+            try (Collector collector = collectorOf("resumed")) {
+                collector.start();
+                Waiting.await("the second", () -> stampsOf("ncp-1").size() >= 2);
+            }
+        }
+        assertThat(stampsOf("ncp-1")).containsExactly(START_NS, START_NS + SECOND_NS);
+    }
+
+    @Test
     void aTopicThatIsNotThereIsNamedInTheStatus() throws IOException {
         try (Collector collector = collectorOf("misspelt")) {
             collector.start();
@@ -81,12 +106,12 @@ class ForeignTopicTest {
         Path config = Files.writeString(
                 folder.resolve("config.yaml"),
                 "{sample-interval: 200ms, inputs: {tool: {address: '%s', topic: %s}}}"
-                        .formatted(SharedKafka.address(), topic));
+                        .formatted(SharedServers.kafkaAddress(), topic));
         return new Collector(Config.load(config, Map.of()).collector(), sent::add);
     }
 
     private void awaitStatus(Predicate<TargetStatus> wanted) {
-        TestSite.await(
+        Waiting.await(
                 "a status",
                 () -> sent.stream().anyMatch(record -> record instanceof TargetStatus status && wanted.test(status)));
     }

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.config.Config;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.fabric.Transport;
@@ -76,7 +77,7 @@ class IngestTest {
                 }
             });
             assertThatThrownBy(() -> cut.store(files, run)).isInstanceOf(CancellationException.class);
-            TestSite.await("a part of the run", () -> run.totals(TimeRange.ALL).values() > 0);
+            Waiting.await("a part of the run", () -> run.totals(TimeRange.ALL).values() > 0);
             assertThat(run.isComplete()).isFalse();
 
             // This one finds a pipeline running, and leaves the work to it.
@@ -141,12 +142,9 @@ class IngestTest {
     /** What a process that took over would restore. */
     private static Set<String> keysWithState(TestSite site) {
         Map<String, byte[]> state = new HashMap<>();
-        for (String stage : List.of("devices", "receivers", "fabric")) {
-            var changes = site.read("twin-" + stage + "-changelog");
-            assertThat(changes).isNotEmpty();
-            changes.forEach(
-                    change -> state.compute(stage + change.partition() + change.key(), (key, old) -> change.value()));
-        }
+        var changes = site.read("twin-state-changelog");
+        assertThat(changes).isNotEmpty();
+        changes.forEach(change -> state.compute(change.key(), (key, old) -> change.value()));
         return state.keySet();
     }
 }

@@ -3,21 +3,23 @@ package io.fabrictwin.app.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.analytics.kafka.Envelopes;
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
-import io.fabrictwin.app.broker.EmbeddedBroker;
-import io.fabrictwin.app.broker.FreePort;
+import io.fabrictwin.analytics.kafka.Topic;
+import io.fabrictwin.analytics.testing.FreePort;
+import io.fabrictwin.analytics.testing.Topics;
+import io.fabrictwin.app.broker.KafkaKeys;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.emulator.topology.Preset;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
-import io.fabrictwin.schemas.topics.Topic;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.Twin;
@@ -43,13 +45,13 @@ class KafkaAwayTest {
     @Test
     void aCollectorHoldsWhatFitsCountsTheRestAndTheTwinSeesAGap(@TempDir Path folder) {
         int port = FreePort.find();
-        KafkaSettings settings = KafkaSettings.read(YamlFile.parse(
+        KafkaSettings settings = KafkaKeys.read(YamlFile.parse(
                 "test",
                 "kafka: {address: '127.0.0.1:%d', partitions: 1, buffer-size: %d}".formatted(port, BUFFER_BYTES)));
         EmbeddedBroker broker = EmbeddedBroker.start(folder, port, Map.of());
         List<Telemetry> logged;
         try (KafkaCluster cluster = KafkaCluster.open(settings.connection(), settings);
-                TelemetryPublisher publisher = TelemetryPublisher.start(cluster, Flow.live("a"), fabric.settings())) {
+                TelemetryPublisher publisher = TelemetryPublisher.start(cluster, RunKey.live("a"), fabric.settings())) {
             windows(10, record -> put(publisher, record));
             publisher.flush();
             broker.close();
@@ -63,7 +65,7 @@ class KafkaAwayTest {
             broker = EmbeddedBroker.start(folder, port, Map.of());
             windows(10, record -> put(publisher, record));
             publisher.flush();
-            logged = TestSite.read(broker.address(), cluster.name(Topic.TELEMETRY)).stream()
+            logged = Topics.read(broker.address(), cluster.name(Topic.TELEMETRY)).stream()
                     .filter(record -> !Envelopes.isEnvelope(record.headers()))
                     .map(record -> TelemetryCodec.decode(record.value()).telemetry())
                     .toList();
@@ -76,7 +78,7 @@ class KafkaAwayTest {
                 .isEqualTo(taken.stream().map(Telemetry::arrivalNs).toList());
         Map<String, Incident> incidents = new LinkedHashMap<>();
         Twin twin = new Twin(
-                Flow.live("a").scope(),
+                RunKey.live("a").scope(),
                 fabric.settings(),
                 results -> results.getIncidentsList().forEach(incident -> incidents.put(incident.getId(), incident)));
         logged.forEach(twin::accept);

@@ -2,6 +2,7 @@ package io.fabrictwin.app.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.Main;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,7 +49,7 @@ record Launched(Process process, Path outFile, Path errFile) implements AutoClos
 
     /** Fails at once where the process has ended instead. */
     void awaitOutput(String text) {
-        TestSite.await(text, () -> (out() + err()).contains(text) || !process.isAlive());
+        Waiting.await(text, () -> (out() + err()).contains(text) || !process.isAlive());
         assertThat(out() + err()).contains(text);
     }
 

@@ -3,9 +3,11 @@ package io.fabrictwin.app.pipeline;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.fabrictwin.app.alerts.PeerProgram;
-import io.fabrictwin.app.broker.FreePort;
+import io.fabrictwin.analytics.testing.FreePort;
+import io.fabrictwin.analytics.testing.PeerProgram;
+import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedFabric;
@@ -68,20 +70,25 @@ class ObservabilityTest {
                 "fabric_twin_latency_seconds{percentile='99',bound='high'} > 1e-6 < 1",
                 "count({job='twin'}) < 100"
             }) {
-                PeerProgram.await(
-                        holds,
-                        () -> !prometheus
-                                .get("/api/v1/query?query=" + URLEncoder.encode(holds, ISO_8859_1))
-                                .at("/data/result")
-                                .isEmpty());
+                try {
+                    Waiting.await(holds, () -> !query(prometheus, holds).isEmpty());
+                } catch (AssertionError e) {
+                    throw new AssertionError(run.err() + query(prometheus, "{job='twin'}"), e);
+                }
             }
             // A span's name is field 5 of its message, so it follows the tag '*' and its length.
-            PeerProgram.await("a frame's last span", () -> traces.toString().contains("*\5store"));
+            Waiting.await("a frame's last span", () -> traces.toString().contains("*\5store"));
             assertThat(traces.toString()).contains("*\7collect", "*\4twin", "fabric-twin", "ncp-3");
             assertThat(run.stop().status()).isZero();
         } finally {
             otlp.stop(0);
         }
+    }
+
+    private static JsonNode query(PeerProgram prometheus, String query) throws InterruptedException {
+        return prometheus
+                .get("/api/v1/query?query=" + URLEncoder.encode(query, ISO_8859_1))
+                .at("/data/result");
     }
 
     private static TestSite site(Path folder, ServedFabric emulator) throws IOException {

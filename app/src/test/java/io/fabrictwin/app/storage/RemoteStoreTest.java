@@ -3,9 +3,11 @@ package io.fabrictwin.app.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.fabrictwin.analytics.store.BatchWriter;
+import io.fabrictwin.analytics.store.write.BatchWriter;
+import io.fabrictwin.analytics.testing.SharedStore;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.input.UnavailableException;
-import io.fabrictwin.schemas.input.YamlFile;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Tick;
 import java.io.IOException;
