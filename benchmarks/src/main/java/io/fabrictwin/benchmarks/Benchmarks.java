@@ -1,12 +1,18 @@
 package io.fabrictwin.benchmarks;
 
 import io.fabrictwin.benchmarks.cells.CellsCommand;
+import io.fabrictwin.benchmarks.cells.DesignsCommand;
+import io.fabrictwin.benchmarks.crashes.CrashesCommand;
 import io.fabrictwin.benchmarks.faults.FaultScorecard;
+import io.fabrictwin.benchmarks.faults.NightScorecard;
 import io.fabrictwin.benchmarks.fuzz.FuzzCommand;
-import io.fabrictwin.benchmarks.pipeline.CrashesCommand;
+import io.fabrictwin.benchmarks.jobs.JobScorecard;
+import io.fabrictwin.benchmarks.jobs.ScrapeBenchmark;
 import io.fabrictwin.benchmarks.pipeline.DiskCommand;
+import io.fabrictwin.benchmarks.pipeline.FailuresCommand;
 import io.fabrictwin.benchmarks.pipeline.GnmiCommand;
 import io.fabrictwin.benchmarks.pipeline.KeepUpCommand;
+import io.fabrictwin.benchmarks.pipeline.PagesCommand;
 import io.fabrictwin.benchmarks.pipeline.PanelsCommand;
 import io.fabrictwin.benchmarks.pipeline.ReplayBenchmark;
 import io.fabrictwin.benchmarks.pipeline.SoakCommand;
@@ -25,22 +31,28 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             // Accuracy
             FaultScorecard.class,
+            NightScorecard.class,
+            JobScorecard.class,
             ScorecardCommand.class,
 
             // The emulator
             CellsCommand.class,
+            DesignsCommand.class,
 
             // The store
             DiskCommand.class,
             PanelsCommand.class,
+            PagesCommand.class,
 
             // The pipeline
             ReplayBenchmark.class,
+            FailuresCommand.class,
             ThroughputCommand.class,
             KeepUpCommand.class,
             CrashesCommand.class,
             SoakCommand.class,
             GnmiCommand.class,
+            ScrapeBenchmark.class,
 
             // The parsers
             FuzzCommand.class,

@@ -1,22 +1,26 @@
 package io.fabrictwin.benchmarks.cells;
 
 import com.sun.management.ThreadMXBean;
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
 import io.fabrictwin.emulator.cells.Detail;
 import io.fabrictwin.emulator.cells.Simulation;
 import io.fabrictwin.emulator.scenario.Job;
+import io.fabrictwin.emulator.scenario.Nccl;
 import io.fabrictwin.emulator.scenario.Placement;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.Step;
 import io.fabrictwin.emulator.scenario.Workload;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -37,8 +41,21 @@ public final class CellsCommand implements Callable<Integer> {
     @Option(names = "--mode", description = "cell (the default) or credit.")
     Detail mode = Detail.CELL;
 
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "WORKLOAD",
+            description = "As the first column names them. Default: all.")
+    List<String> only = List.of();
+
     /** The costs are those of this thread, and include setting the run up. */
     private record Cost(long cells, double cpuSeconds, long allocatedBytes) {}
+
+    private record Case(Workload workload, @Nullable Nccl nccl) {
+        String label() {
+            return workload.label() + (nccl == null ? "" : "-nccl");
+        }
+    }
 
     @Override
     public Integer call() {
@@ -46,16 +63,18 @@ public final class CellsCommand implements Callable<Integer> {
         Table table =
                 new Table("WORKLOAD", "CELLS", "MILLION CELLS PER CPU-SECOND", "BYTES ALLOCATED PER FURTHER CELL");
         boolean met = true;
-        for (Workload workload : List.of(Workload.PERMUTATION, Workload.ALL_GATHER, Workload.ALL_TO_ALL)) {
+        for (Case run : cases().stream()
+                .filter(each -> only.isEmpty() || only.contains(each.label()))
+                .toList()) {
             // Every flow of a round is then a whole number of packets. The first run also warms the compiler up.
             long sizeBytes = 4096L * topology.ports();
-            Cost single = measure(topology, Step.of(workload, sizeBytes, 0));
-            Cost twice = measure(topology, Step.of(workload, 2 * sizeBytes, 0));
+            Cost single = measure(topology, run, sizeBytes);
+            Cost twice = measure(topology, run, 2 * sizeBytes);
             double speed = twice.cells() / twice.cpuSeconds();
             double bytesPerCell = (double) Math.max(0, twice.allocatedBytes() - single.allocatedBytes())
                     / (twice.cells() - single.cells());
             met &= speed >= TARGET_CELLS_PER_SECOND && bytesPerCell < TARGET_BYTES_PER_CELL;
-            table.row(workload.label(), twice.cells(), Format.number(speed / 1e6), Format.number(bytesPerCell));
+            table.row(run.label(), twice.cells(), Format.number(speed / 1e6), Format.number(bytesPerCell));
         }
         PrintWriter out = spec.commandLine().getOut();
         out.println((met ? "Met" : "Missed") + ": 10 million cells per CPU-second, with no allocation per cell.\n");
@@ -64,10 +83,21 @@ public final class CellsCommand implements Callable<Integer> {
         return met ? 0 : 1;
     }
 
-    private Cost measure(Topology topology, Step step) {
+    private static List<Case> cases() {
+        Nccl oneChannel = Nccl.DEFAULT.withConnections(1, 1, false);
+        return Stream.concat(
+                        Arrays.stream(Workload.values()).map(workload -> new Case(workload, null)),
+                        Stream.of(new Case(Workload.ALL_GATHER, oneChannel), new Case(Workload.ALL_TO_ALL, oneChannel)))
+                .toList();
+    }
+
+    private Cost measure(Topology topology, Case run, long sizeBytes) {
+        Step step = Step.of(run.workload(), sizeBytes, 0);
         List<Integer> ports = Placement.SPREAD.place(topology, topology.ports(), new BitSet(), 1);
-        Simulation simulation =
-                Simulation.of(Scenario.on(topology).withJobs(List.of(Job.of("job", ports, List.of(step), 1))), mode);
+        Simulation simulation = Simulation.of(
+                Scenario.on(topology)
+                        .withJobs(List.of(Job.of("job", ports, List.of(step), 1).withNccl(run.nccl()))),
+                mode);
         ThreadMXBean thread = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
         long startNs = thread.getCurrentThreadCpuTime();
         long startBytes = thread.getCurrentThreadAllocatedBytes();

@@ -27,7 +27,7 @@ final class CauseTrials {
     private static final int ALLOWED_PERIODS = 6;
     private static final double SHORT_SHARE = 0.85;
 
-    private final Trouble trouble;
+    private final FaultType trouble;
     private final RandomGenerator random;
     private final RandomFabric draw;
     private final Shape shape;
@@ -37,19 +37,19 @@ final class CauseTrials {
     private final long atNs;
     private final long byNs;
 
-    CauseTrials(Trouble trouble, RandomGenerator random, @Nullable Voicing voicing) {
+    CauseTrials(FaultType trouble, RandomGenerator random, @Nullable VendorDialect voicing) {
         this.trouble = trouble;
         this.random = random;
         draw = new RandomFabric(random);
         // With four elements or more, a speed-up of 1.4 has a whole element to spare.
-        shape = trouble == Trouble.REDUNDANCY_LOST
+        shape = trouble == FaultType.REDUNDANCY_LOST
                 ? draw.shape(random.nextDouble(1.4, 1.8), 4)
                 : draw.shape(random.nextDouble(1.05, 1.6), 3);
         topology = new Topology(shape.wiring());
-        telemetry = draw.telemetry(trouble == Trouble.PAUSE_STORM ? Tier.COUNTERS : Tier.VOQ_BYTES, voicing);
+        telemetry = draw.telemetry(trouble == FaultType.PAUSE_STORM ? Tier.COUNTERS : Tier.VOQ_BYTES, voicing);
         subjects = new Subjects(topology, voicing);
         atNs = random.nextLong(15 * telemetry.periodNs(), 25 * telemetry.periodNs());
-        boolean losesLinks = trouble == Trouble.FABRIC_SHORTAGE || trouble == Trouble.REDUNDANCY_LOST;
+        boolean losesLinks = trouble == FaultType.FABRIC_SHORTAGE || trouble == FaultType.REDUNDANCY_LOST;
         long lagNs = voicing != null && losesLinks ? voicing.statusLagNs() : 0;
         byNs = atNs + ALLOWED_PERIODS * telemetry.periodNs() + telemetry.refreshNs() + lagNs;
     }

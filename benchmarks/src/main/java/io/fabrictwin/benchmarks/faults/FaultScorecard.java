@@ -1,12 +1,12 @@
 package io.fabrictwin.benchmarks.faults;
 
-import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Progress;
-import io.fabrictwin.app.output.Table;
-import io.fabrictwin.benchmarks.faults.Trouble.Group;
+import io.fabrictwin.benchmarks.faults.FaultType.Group;
 import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.TelemetryQuality;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** Prints how often the twin raises the right incident in time, and every case in which it does not. */
@@ -39,12 +40,12 @@ public final class FaultScorecard implements Callable<Integer> {
             split = ",",
             paramLabel = "KIND",
             description = "Only these kinds, and no healthy day: ${COMPLETION-CANDIDATES}.")
-    List<Trouble> only = new ArrayList<>();
+    List<FaultType> only = new ArrayList<>();
 
     @Option(
             names = "--dialect",
             description =
-                    "Read the cases through this vendor's gNMI and profile, with no healthy day: ${COMPLETION-CANDIDATES}.")
+                    "Read the cases through this vendor's gNMI and profile, with no healthy day: sonic, eos or iosxr.")
     Dialect dialect = Dialect.NATIVE;
 
     @Option(names = "--healthy-hours", description = "The length of the healthy run. Default: ${DEFAULT-VALUE}.")
@@ -53,11 +54,16 @@ public final class FaultScorecard implements Callable<Integer> {
     /** Exits with 1 where a target is missed. */
     @Override
     public Integer call() {
+        if (dialect == Dialect.SRLINUX) {
+            throw new ParameterException(
+                    spec.commandLine(), "SR Linux shows no fabric link, so there is nothing to score");
+        }
         PrintWriter out = spec.commandLine().getOut();
         Table table = new Table("KIND", "CASES", "RIGHT", "TWO-STAGE RIGHT", "MEDIAN DELAY", "LONGEST");
         List<Score> faults = new ArrayList<>();
         boolean met = true;
-        for (Trouble trouble : cases < 1 ? List.<Trouble>of() : only.isEmpty() ? List.of(Trouble.values()) : only) {
+        for (FaultType trouble :
+                cases < 1 ? List.<FaultType>of() : only.isEmpty() ? List.of(FaultType.values()) : only) {
             List<Score> scores = score(trouble);
             addRow(table, trouble.label(), scores);
             if (trouble.group == Group.FAULT) {
@@ -82,7 +88,7 @@ public final class FaultScorecard implements Callable<Integer> {
         return met ? 0 : 1;
     }
 
-    private List<Score> score(Trouble trouble) {
+    private List<Score> score(FaultType trouble) {
         List<Score> scores = new ArrayList<>();
         try (Progress progress = new Progress(spec.commandLine().getErr(), trouble.label())) {
             for (long seed = firstSeed; seed < firstSeed + cases; seed++) {
@@ -137,7 +143,7 @@ public final class FaultScorecard implements Callable<Integer> {
 
     private static String describe(Trial trial) {
         Topology topology = trial.scenario().topology();
-        Voicing voicing = trial.voicing();
+        VendorDialect voicing = trial.voicing();
         if (voicing != null) {
             return topology.stages() + "-stage, every " + Format.duration((double) voicing.intervalNs())
                     + (voicing.plain() ? ", plain" : "");

@@ -27,18 +27,18 @@ final class FaultTrials {
     private static final int GAP_PERIODS = 5;
     private static final int SILENT_LOSS_PERIODS = 20;
 
-    private final Trouble trouble;
+    private final FaultType trouble;
     private final RandomGenerator random;
     private final RandomFabric draw;
     private final Topology topology;
     private final TelemetryQuality telemetry;
     private final long periodNs;
     private final long atNs;
-    private final @Nullable Voicing voicing;
+    private final @Nullable VendorDialect voicing;
     /** Added to the time allowed for whatever only a link's status tells. */
     private final long lagNs;
 
-    FaultTrials(Trouble trouble, RandomGenerator random, @Nullable Voicing voicing) {
+    FaultTrials(FaultType trouble, RandomGenerator random, @Nullable VendorDialect voicing) {
         this.voicing = voicing;
         lagNs = voicing == null ? 0 : voicing.statusLagNs();
         this.trouble = trouble;
@@ -46,11 +46,11 @@ final class FaultTrials {
         draw = new RandomFabric(random);
         topology = new Topology(draw.shape(random.nextDouble(1.05, 1.6), 2).wiring());
         boolean needsCounters = List.of(
-                        Trouble.LINK_FLAP,
-                        Trouble.PORT_FLAP,
-                        Trouble.DECAY,
-                        Trouble.SILENT_LOSS,
-                        Trouble.COUNTERS_CLEARED)
+                        FaultType.LINK_FLAP,
+                        FaultType.PORT_FLAP,
+                        FaultType.DECAY,
+                        FaultType.SILENT_LOSS,
+                        FaultType.COUNTERS_CLEARED)
                 .contains(trouble);
         telemetry = draw.telemetry(needsCounters ? Tier.COUNTERS : Tier.LINK_STATE, voicing);
         periodNs = telemetry.periodNs();
@@ -98,7 +98,7 @@ final class FaultTrials {
 
     /**
      * Most flaps are shorter than a sample, but not for a vendor's box, which may count none between two looks. The
-     * clock runs from the second, and waits for its counter's refresh.
+     * clock runs from the second, and waits for its counter's refresh. The first may have ended as a link_down.
      */
     private Trial flap(Part part) {
         long shortestNs = voicing == null ? 0 : lagNs + periodNs + RandomFabric.SECOND;
@@ -112,7 +112,7 @@ final class FaultTrials {
                         List.of(new Fault(Fault.Type.FLAP, part, atNs, endNs, 0, everyNs, downNs)),
                         endNs + 6 * periodNs + lagNs),
                 List.of(new Expectation(IncidentKind.LINK_FLAP, names(part), atNs + everyNs, byNs, Ending.OPEN)),
-                CONSEQUENCES);
+                Set.of(IncidentKind.LINK_DOWN, IncidentKind.FABRIC_SHORTAGE, IncidentKind.REDUNDANCY_LOST));
     }
 
     /** The warning must come before the hardware isolates the link, and the failover is an incident of its own. */

@@ -56,7 +56,7 @@ final class RandomFabric {
         return new Shape(pods, leaves, ports, portBps, elements, linksPerPair, twoStage ? 2 : 0, linkBps);
     }
 
-    TelemetryQuality telemetry(Tier lowest, @Nullable Voicing voicing) {
+    TelemetryQuality telemetry(Tier lowest, @Nullable VendorDialect voicing) {
         return voicing == null ? telemetry(lowest) : voicing.telemetry((long) logUniform(1e7, 3e11));
     }
 
@@ -97,7 +97,10 @@ final class RandomFabric {
 
     /** Bursts of 5 to 100 ms at line rate, and gaps of up to four times that. */
     Job job(Topology topology, List<Integer> ports, Workload workload, long startNs, long stopNs) {
-        double burstNs = logUniform(5e6, 1e8);
+        return job(topology, ports, workload, logUniform(5e6, 1e8), startNs, stopNs);
+    }
+
+    Job job(Topology topology, List<Integer> ports, Workload workload, double burstNs, long startNs, long stopNs) {
         long sizeBytes = Math.round(burstNs * topology.portSpeedBps(0) / 8e9 / workload.busFactor(ports.size()));
         long computeNs = Math.round(burstNs * random.nextDouble(0.3, 4));
         Step step = Step.of(workload, sizeBytes, computeNs);

@@ -16,12 +16,12 @@ record Trial(
         Scenario scenario,
         List<Expectation> expected,
         Set<IncidentKind> tolerated,
-        @Nullable Voicing voicing) {
+        @Nullable VendorDialect voicing) {
     Trial(Scenario scenario, List<Expectation> expected, Set<IncidentKind> tolerated) {
         this(scenario, expected, tolerated, null);
     }
 
-    Trial voiced(@Nullable Voicing newVoicing) {
+    Trial voiced(@Nullable VendorDialect newVoicing) {
         return new Trial(scenario, expected, tolerated, newVoicing);
     }
 }

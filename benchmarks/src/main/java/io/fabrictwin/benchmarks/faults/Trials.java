@@ -20,11 +20,11 @@ final class Trials {
 
     private Trials() {}
 
-    static Trial of(Trouble trouble, long seed, Dialect dialect) {
+    static Trial of(FaultType trouble, long seed, Dialect dialect) {
         SplittableRandom random =
                 new SplittableRandom(31 * seed + trouble.label().hashCode());
-        Voicing voicing = dialect == Dialect.NATIVE ? null : Voicing.draw(dialect, random);
-        Trial trial = trouble.group == Trouble.Group.CAUSE
+        VendorDialect voicing = dialect == Dialect.NATIVE ? null : VendorDialect.draw(dialect, random);
+        Trial trial = trouble.group == FaultType.Group.CAUSE
                 ? new CauseTrials(trouble, random, voicing).draw()
                 : new FaultTrials(trouble, random, voicing).draw();
         return trial.voiced(voicing);
@@ -35,8 +35,8 @@ final class Trials {
         Scenario demo = DemoScenario.of(Preset.DDC_1280);
         SplittableRandom random = new SplittableRandom(seed);
         List<Job> jobs = new ArrayList<>(demo.jobs());
-        jobs.set(0, between(jobs.get(0), 0, durationNs / 4 * 3));
-        jobs.set(1, between(jobs.get(1), durationNs / 4, Scenario.NEVER));
+        jobs.set(0, jobs.get(0).between(0, durationNs / 4 * 3));
+        jobs.set(1, jobs.get(1).between(durationNs / 4, Scenario.NEVER));
         List<Fault> clears = random.longs(CLEARS_A_RUN, 1, durationNs)
                 .mapToObj(atNs -> Fault.of(
                         Fault.Type.COUNTERS_CLEARED,
@@ -53,19 +53,5 @@ final class Trials {
                 .withDuration(durationNs)
                 .withSeed(seed);
         return new Trial(scenario, List.of(), Set.of());
-    }
-
-    private static Job between(Job job, long startNs, long stopNs) {
-        return new Job(
-                job.name(),
-                job.ports(),
-                job.steps(),
-                job.iterations(),
-                startNs,
-                stopNs,
-                job.jitterNs(),
-                job.stragglerChance(),
-                job.stragglerDelayNs(),
-                job.trafficClass());
     }
 }

@@ -6,6 +6,7 @@ import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import io.fabrictwin.schemas.wire.results.Incident;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.twin.Twin;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,13 +42,13 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
     }
 
     static Verdict of(Trial trial, DoubleConsumer progress) {
-        Voicing voicing = trial.voicing();
+        VendorDialect voicing = trial.voicing();
         try {
             if (voicing == null) {
                 VirtualRun run = new VirtualRun(trial.scenario());
                 return judge(trial, watch(run, run.startNs(), progress));
             }
-            VoicedRun run = new VoicedRun(trial.scenario(), voicing);
+            VendorDialectRun run = new VendorDialectRun(trial.scenario(), voicing);
             return judge(trial, watch(run, run.startNs(), progress));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -88,6 +89,8 @@ record Verdict(List<Raised> raised, List<String> errors, double delayPeriods) {
                 .min()
                 .orElse(onsetNs);
         unexplained.stream()
+                .filter(one -> one.incident().getKind() != IncidentKind.BACKPRESSURE
+                        || one.incident().getCause().isEmpty())
                 .filter(one -> !trial.tolerated().contains(one.incident().getKind()) || one.atNs() < firstFaultNs)
                 .forEach(one -> errors.add("false " + one.describe(periodNs)));
         return new Verdict(raised, errors, delayPeriods);

@@ -1,7 +1,7 @@
 package io.fabrictwin.benchmarks.fuzz;
 
 import com.github.luben.zstd.Zstd;
-import io.fabrictwin.schemas.recording.RecordingFormat;
+import io.fabrictwin.formats.recording.RecordingFormat;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,25 +3,28 @@ package io.fabrictwin.benchmarks.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.collectors.foreign.ForeignFile;
-import io.fabrictwin.collectors.mapping.Directory;
-import io.fabrictwin.collectors.mapping.GnmiPaths;
-import io.fabrictwin.collectors.mapping.GnmiProfile;
-import io.fabrictwin.collectors.mapping.MappingOptions;
-import io.fabrictwin.collectors.mapping.PathMapper;
+import io.fabrictwin.collectors.fboss.FbossFile;
+import io.fabrictwin.collectors.files.HostFiles;
+import io.fabrictwin.collectors.gnmi.decode.PathMapper;
+import io.fabrictwin.collectors.gnmi.profile.GnmiPaths;
+import io.fabrictwin.collectors.gnmi.profile.GnmiProfile;
+import io.fabrictwin.collectors.gnmi.state.MappingOptions;
+import io.fabrictwin.collectors.importers.ForeignFile;
+import io.fabrictwin.collectors.names.Directory;
 import io.fabrictwin.collectors.session.Tally;
 import io.fabrictwin.emulator.scenario.ScenarioFile;
+import io.fabrictwin.formats.file.InputFile;
+import io.fabrictwin.formats.recording.RecordingReader;
+import io.fabrictwin.formats.table.SampleTable;
+import io.fabrictwin.formats.table.SampleTableWriter;
+import io.fabrictwin.formats.timeline.ImpliedTime;
+import io.fabrictwin.formats.timeline.StampedFrames;
+import io.fabrictwin.gnmi.wire.Path;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.InputFile;
-import io.fabrictwin.schemas.recording.RecordingReader;
-import io.fabrictwin.schemas.table.SampleTable;
-import io.fabrictwin.schemas.table.SampleTableWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
-import io.fabrictwin.schemas.timeline.ImpliedTime;
-import io.fabrictwin.schemas.wire.gnmi.Path;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Writer;
@@ -54,11 +57,31 @@ enum Parser {
             }
         }
     },
+    /** A host's file: Prometheus' text or query answer, or a log of NCCL Inspector or nccl-tests. */
+    HOST {
+        @Override
+        void read(byte[] bytes) throws IOException {
+            StampedFrames file = HostFiles.open(InputFile.of("input", bytes));
+            if (file != null) {
+                drain(new ImpliedTime(file), true);
+            }
+        }
+    },
+    FBOSS {
+        @Override
+        void read(byte[] bytes) throws IOException {
+            FbossFile file = FbossFile.open(InputFile.of("input", bytes));
+            if (file != null) {
+                drain(new ImpliedTime(file), true);
+            }
+        }
+    },
+
     /** A SubscribeResponse, through every built-in profile, twice so that it meets its own state. */
     GNMI {
         @Override
         void read(byte[] bytes) {
-            for (GnmiProfile profile : GnmiProfile.SHELF.all()) {
+            for (GnmiProfile profile : GnmiProfile.REGISTRY.all()) {
                 PathMapper mapper = new PathMapper(
                         "box", profile, MappingOptions.DEFAULT, new Directory(), new Tally(), Parser::use);
                 mapper.response(bytes, bytes.length, Seeds.NOW_NS);
@@ -108,7 +131,7 @@ enum Parser {
         void read(byte[] bytes) throws IOException {
             var file = Files.write(FuzzTarget.scratchFile(), bytes);
             List<Runnable> readers =
-                    List.of(() -> GnmiProfile.SHELF.find(file.toString()), () -> ScenarioFile.read(file), () -> {
+                    List.of(() -> GnmiProfile.REGISTRY.find(file.toString()), () -> ScenarioFile.read(file), () -> {
                         // A config can name other files, and the fuzzer must not open any outside its own folder.
                         if (!ESCAPE.matcher(new String(bytes, UTF_8)).find()) {
                             Config.load(file, Map.of("WORD", "word"));

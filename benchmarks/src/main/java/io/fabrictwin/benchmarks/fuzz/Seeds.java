@@ -4,27 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.ByteString;
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.collectors.mapping.GnmiPaths;
+import io.fabrictwin.collectors.gnmi.profile.GnmiPaths;
+import io.fabrictwin.emulator.dialect.fboss.FbossBox;
+import io.fabrictwin.emulator.live.DeviceReader;
+import io.fabrictwin.emulator.live.LiveFabric;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.scenario.ScenarioFile;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.gnmi.wire.Decimal64;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.SubscribeResponse;
+import io.fabrictwin.gnmi.wire.TypedValue;
+import io.fabrictwin.gnmi.wire.Update;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
-import io.fabrictwin.schemas.recording.RecordingInfo;
-import io.fabrictwin.schemas.recording.RecordingWriter;
 import io.fabrictwin.schemas.telemetry.FrameBuilder;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.TargetStatus;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
-import io.fabrictwin.schemas.wire.gnmi.Decimal64;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeResponse;
-import io.fabrictwin.schemas.wire.gnmi.TypedValue;
-import io.fabrictwin.schemas.wire.gnmi.Update;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Good input for each parser, from which the fuzzer starts. */
@@ -78,6 +84,23 @@ final class Seeds {
                     {"metrics":[{"name":"s","tags":{"source":"a","name":"p","path":"/interfaces/interface/state/counters"},
                      "fields":{"in_octets":42,"out_octets":1.5e3},"timestamp":1790000000.5}]}
                     """);
+            case HOST -> texts("""
+        # TYPE node_ethtool_received_prio3_pause_duration untyped
+        node_ethtool_received_prio3_pause_duration{device="eth0",instance="a:9100"} 1.5e+06 1790000000000
+        node_network_info{address="0c:42:a1:00:00:01",device="e\\"0"} 1 1790000000.5 # {trace="x"} 1
+        DCGM_FI_DEV_SM_CLOCK{gpu="0", Hostname="a",} NaN 1790000000000
+        """, """
+        {"status":"success","data":{"resultType":"matrix","result":[{"metric":{"__name__":"node_boot_time_seconds",
+         "instance":"[::1]:9100"},"values":[[1790000000.5,"17"],[1790000015,"+Inf"]]}]}}
+        """, """
+        {"header":{"id":"0x1","rank":2,"nnodes":2},"metadata":{"inspector_output_format_version":"v4.0","hostname":"a",\
+        "dump_timestamp_us":1790000000000000},"coll_perf":{"coll":"AllReduce","coll_msg_size_bytes":9,"coll_exec_time_us":61}}
+        """, """
+        # nThread 1 nGpus 1
+        #  Rank  0 Group  0 Pid 7 on a device  0 [0x00] H100
+        [1,0]<stdout>: 1024 256 float sum -1 36.07 0.03 0.05 0 35.7 0.03 0.05 0 2026-09-21 14:13:20
+        """);
+            case FBOSS -> List.of(fbossSamples());
             case GNMI -> responses();
             case PATH -> texts("openconfig:" + COUNTERS, "/m:a[k=v\\]][l=x/y]/[n=1]/b\\/c");
             case RECORD ->
@@ -110,6 +133,25 @@ final class Seeds {
                     faults: [{kind: link-down, part: 'ncp-1|fab-0', at: 4s, for: 5s}]
                     """);
         };
+    }
+
+    /** Three samples of an emulated leaf, a minute apart. */
+    private static byte[] fbossSamples() {
+        Scenario scenario = ScenarioFile.parse("seed", """
+        fabric: {leaves: 2, ports-per-leaf: 1, elements: 1}
+        jobs: [{workload: permutation, size: 240MB, compute: 300ms}]
+        """);
+        LiveFabric fabric = new LiveFabric(scenario, NOW_NS, true);
+        FbossBox box = FbossBox.all(scenario.topology(), false).get(0);
+        StringBuilder text = new StringBuilder();
+        try (DeviceReader reader = fabric.open(0)) {
+            for (int minute = 1; minute <= 3; minute++) {
+                fabric.advanceTo(minute * 60L * SECOND_NS);
+                box.poll(Objects.requireNonNull(reader.readWhole()));
+                text.append(box.print());
+            }
+        }
+        return text.toString().getBytes(UTF_8);
     }
 
     static byte[] recording() {

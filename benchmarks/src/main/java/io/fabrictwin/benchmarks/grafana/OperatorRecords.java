@@ -2,8 +2,8 @@ package io.fabrictwin.benchmarks.grafana;
 
 import io.fabrictwin.analytics.store.JobTable;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.StoredScenario;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredScenario;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.catalogue.Role;
 import io.fabrictwin.schemas.fabric.Wiring;
@@ -25,7 +25,7 @@ public final class OperatorRecords {
         List<String> ports = leaves.stream()
                 .flatMap(leaf -> leaf.ports().stream().map(port -> new Endpoint(leaf.name(), port.name()).toString()))
                 .toList();
-        store.jobs(scope.fabric())
+        store.jobs(scope)
                 .add(List.of(new JobTable.Allocation(
                         JOB,
                         "pretrain",

@@ -2,8 +2,9 @@ package io.fabrictwin.benchmarks.grafana;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.analytics.store.StoreSettings;
-import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.analytics.store.client.StoreSettings;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.schemas.input.Secret;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -33,7 +34,11 @@ public final class Viewer {
     /** With the rights to change an embedded store, for setting it up. */
     public static Viewer asWriter(StoreSettings reader, DataDirectory directory) {
         return new Viewer(new StoreSettings(
-                reader.url(), reader.database(), "writer", directory.secret("clickhouse-writer"), reader.tls()));
+                reader.url(),
+                reader.database(),
+                "writer",
+                new Secret(directory.secret("clickhouse-writer")),
+                reader.tls()));
     }
 
     public Answer ask(String sql) throws IOException, InterruptedException {

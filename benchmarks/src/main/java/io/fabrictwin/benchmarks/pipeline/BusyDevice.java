@@ -1,9 +1,9 @@
 package io.fabrictwin.benchmarks.pipeline;
 
-import io.fabrictwin.collectors.mapping.GnmiPaths;
-import io.fabrictwin.schemas.wire.gnmi.Notification;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeResponse;
-import io.fabrictwin.schemas.wire.gnmi.TypedValue;
+import io.fabrictwin.collectors.gnmi.profile.GnmiPaths;
+import io.fabrictwin.gnmi.wire.Notification;
+import io.fabrictwin.gnmi.wire.SubscribeResponse;
+import io.fabrictwin.gnmi.wire.TypedValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

@@ -1,8 +1,8 @@
 package io.fabrictwin.benchmarks.pipeline;
 
-import io.fabrictwin.schemas.wire.gnmi.SubscribeRequest;
-import io.fabrictwin.schemas.wire.gnmi.SubscribeResponse;
-import io.fabrictwin.schemas.wire.gnmi.gNMIGrpc;
+import io.fabrictwin.gnmi.wire.SubscribeRequest;
+import io.fabrictwin.gnmi.wire.SubscribeResponse;
+import io.fabrictwin.gnmi.wire.gNMIGrpc;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Server;

@@ -1,14 +1,14 @@
 package io.fabrictwin.benchmarks.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabrictwin.analytics.store.BatchWriter;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.write.BatchWriter;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.benchmarks.grafana.Viewer;
 import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.embedded.DataDirectory;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.schemas.fabric.FabricSettings;
 import io.fabrictwin.schemas.telemetry.Frame;

@@ -4,11 +4,13 @@ import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaConnection;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.app.broker.EmbeddedBroker;
-import io.fabrictwin.app.storage.DataDirectory;
+import io.fabrictwin.app.broker.KafkaKeys;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
-import io.fabrictwin.schemas.input.YamlFile;
+import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
+import io.fabrictwin.formats.yaml.YamlFile;
+import io.fabrictwin.schemas.input.Secret;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +28,7 @@ final class Embedded implements AutoCloseable {
     private Embedded(Scratch scratch) {
         this.scratch = scratch;
         directory = DataDirectory.at(scratch.path()).lock();
-        broker = EmbeddedBroker.start(directory.folder("kafka"));
+        broker = EmbeddedBroker.start(directory.folder("kafka"), directory.secret("kafka"));
         server = OpenStore.serve(StoreConfig.EMBEDDED, directory);
     }
 
@@ -37,8 +39,10 @@ final class Embedded implements AutoCloseable {
     /** New topics, with the embedded broker's defaults. */
     KafkaCluster topics(String prefix) {
         KafkaSettings settings =
-                KafkaSettings.read(YamlFile.parse("the benchmark", "kafka: {topic-prefix: " + prefix + "}"));
-        return KafkaCluster.open(KafkaConnection.plain(broker.address()), settings);
+                KafkaKeys.read(YamlFile.parse("the benchmark", "kafka: {topic-prefix: " + prefix + "}"));
+        return KafkaCluster.open(
+                KafkaConnection.login(broker.address(), EmbeddedBroker.USER, new Secret(directory.secret("kafka"))),
+                settings);
     }
 
     Store store() {

@@ -2,14 +2,15 @@ package io.fabrictwin.benchmarks.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fabrictwin.analytics.kafka.Topic;
 import io.fabrictwin.app.Main;
-import io.fabrictwin.app.broker.EmbeddedBroker;
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
-import io.fabrictwin.schemas.topics.Topic;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -54,7 +55,7 @@ public final class GnmiCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException, ExecutionException {
         List<Figures> results = new ArrayList<>();
         try (Scratch scratch = Scratch.create();
-                EmbeddedBroker broker = EmbeddedBroker.start(scratch.path().resolve("kafka"));
+                EmbeddedBroker broker = EmbeddedBroker.start(scratch.path().resolve("kafka"), 0, Map.of());
                 BusyServers servers = new BusyServers(Duration.ofMillis(periodMs))) {
             results.add(ours(scratch.path(), broker.address(), servers));
             if (isOnPath("gnmic")) {
@@ -92,10 +93,8 @@ public final class GnmiCommand implements Callable<Integer> {
                 profile: emulator
                 """.formatted(broker, periodMs) + servers.targets());
         List<String> command = new ArrayList<>(
-                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC"));
-        Stream.of(System.getenv().getOrDefault("JAVA_OPTS", "").split(" "))
-                .filter(flag -> !flag.isEmpty())
-                .forEach(command::add);
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
         command.addAll(List.of("run", "--role", "collector", "--config", config.toString()));
         try (TopicCount topic = new TopicCount(broker, Topic.TELEMETRY.nameUnder("fabric-twin"))) {
@@ -123,7 +122,7 @@ public final class GnmiCommand implements Callable<Integer> {
                     address: '%s'
                     topic: %s
                     format: %s
-                    flush-frequency: 20ms
+                    flush-frequency: 100ms
                     buffer-size: 1000
                     timeout: 10m
                 """.formatted(periodMs, broker, format, format) + servers.targets());

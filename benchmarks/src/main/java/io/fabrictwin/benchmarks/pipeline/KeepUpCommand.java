@@ -1,16 +1,16 @@
 package io.fabrictwin.benchmarks.pipeline;
 
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.Pause;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.analytics.sink.RollupTimer;
 import io.fabrictwin.analytics.sink.StoreSink;
-import io.fabrictwin.analytics.store.StoredRun;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
 import io.fabrictwin.analytics.streams.TwinStreams;
-import io.fabrictwin.app.output.Format;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -54,12 +54,12 @@ public final class KeepUpCommand implements Callable<Integer> {
         long periodNs = fabric.periodNs();
         TelemetrySource run = fabric.frames(warmUp + windows);
         long startNs = TimeUnit.SECONDS.toNanos(BusyFabric.START.getEpochSecond());
-        Flow flow = Flow.live(Scope.DEFAULT_FABRIC);
+        RunKey flow = RunKey.live(Scope.DEFAULT_FABRIC);
         try (Embedded servers = Embedded.start();
                 KafkaCluster cluster = servers.topics("keep-up");
                 RollupTimer unused = RollupTimer.start(servers.store());
                 StoreSink sink = StoreSink.start(cluster, servers.store());
-                TwinStreams twin = TwinStreams.start(cluster);
+                TwinStreams twin = TwinStreams.start(cluster, servers.store());
                 TelemetryPublisher publisher = TelemetryPublisher.start(cluster, flow, BusyFabric.SETTINGS)) {
             // The run's clock reads startNs at this moment of the machine's.
             long offsetNs = System.nanoTime() - startNs;

@@ -23,12 +23,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fabric in which every port is busy, with four active VOQs, and every metric of the catalogue is reported. Each
+ * A fabric in which every port is busy, with four active VOQs, and every metric of a device, port, link and VOQ is reported. Each
  * traffic counter steps by its mean, give or take a fifth, apart from every other, and each depth is anything up to a
  * mebibyte. Pauses and corrected errors are noisy too. Counters of faults stand still. It models nothing.
  */
 final class NoisyFabric implements TelemetrySource {
     private static final String COLLECTOR = "benchmark";
+
+    /** The catalogue of 0.1.0, so that the load stays the same from release to release. */
+    private static final List<Metric> METRICS = Metric.ALL.subList(0, Metric.STATUS_LAG_S.id() + 1);
+
     private static final int VOQS_PER_PORT = 4;
     private static final int CELL_BYTES = 256;
     private static final long JITTER_NS = 50_000_000;
@@ -68,7 +72,7 @@ final class NoisyFabric implements TelemetrySource {
     }
 
     private void add(String device, Kind kind, String name, String text, long speedBps) {
-        long[] counters = Metric.ALL.stream()
+        long[] counters = METRICS.stream()
                 .mapToLong(metric -> random.nextLong(100) + 10_000 * meanStep(metric, speedBps))
                 .toArray();
         devices.computeIfAbsent(device, unused -> new ArrayList<>())
@@ -91,7 +95,7 @@ final class NoisyFabric implements TelemetrySource {
         FrameBuilder frame = new FrameBuilder(device);
         long timeNs = nowNs + random.nextLong(JITTER_NS);
         for (Part part : parts) {
-            for (Metric metric : Metric.ALL) {
+            for (Metric metric : METRICS) {
                 if (metric.appliesTo(part.kind()) && metric.type() == Metric.Type.TEXT) {
                     frame.put(part.kind(), part.name(), timeNs, metric, part.text());
                 } else if (metric.appliesTo(part.kind())) {

@@ -1,6 +1,5 @@
 package io.fabrictwin.benchmarks.pipeline;
 
-import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.app.storage.GrafanaHint;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
@@ -8,6 +7,7 @@ import io.fabrictwin.benchmarks.grafana.OperatorRecords;
 import io.fabrictwin.benchmarks.grafana.Selection;
 import io.fabrictwin.benchmarks.grafana.ShippedQuery;
 import io.fabrictwin.benchmarks.grafana.Viewer;
+import io.fabrictwin.embedded.DataDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,6 +79,7 @@ public final class PanelsCommand implements Callable<Integer> {
                 .with("run", StoredDay.SCOPE.run())
                 .with("device")
                 .with("port")
+                .with("host")
                 .with("job", OperatorRecords.JOB)
                 .with("scenario", OperatorRecords.SCENARIO);
         Viewer viewer = new Viewer(open.readerSettings());

@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that goes with all that it holds. */
-record Scratch(Path path) implements AutoCloseable {
+public record Scratch(Path path) implements AutoCloseable {
 
-    static Scratch create() throws IOException {
+    public static Scratch create() throws IOException {
         return new Scratch(Files.createTempDirectory("fabric-twin-benchmark"));
     }
 

@@ -1,17 +1,17 @@
 package io.fabrictwin.benchmarks.pipeline;
 
 import io.fabrictwin.analytics.kafka.Backlog;
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.Pause;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.analytics.sink.RollupTimer;
 import io.fabrictwin.analytics.sink.StoreSink;
 import io.fabrictwin.analytics.streams.TwinStreams;
-import io.fabrictwin.app.output.Format;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.live.VirtualRun;
 import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.Tick;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Runs the demo's small fabric with {@link Guests}, faster than real time, and prints what is held each minute. */
+/** Runs the demo's small fabric with {@link ChurningDevices}, faster than real time, and prints what is held each minute. */
 @Command(name = "soak", description = "Memory and saved state over a long run, with devices and VOQs coming and going.")
 public final class SoakCommand implements Callable<Integer> {
     private static final int WINDOWS_PER_SECOND = 10;
@@ -43,16 +43,16 @@ public final class SoakCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         VirtualRun run = new VirtualRun(DemoScenario.of(Preset.named("small"))
                 .withDuration(Duration.ofDays(365).toNanos()));
-        Guests guests = new Guests();
+        ChurningDevices guests = new ChurningDevices();
         PrintWriter out = spec.commandLine().getOut();
         try (Embedded servers = Embedded.start();
                 KafkaCluster cluster = servers.topics("soak");
                 RollupTimer unused = RollupTimer.start(servers.store());
                 StoreSink sink = StoreSink.start(cluster, servers.store());
-                TwinStreams twin = TwinStreams.start(cluster);
+                TwinStreams twin = TwinStreams.start(cluster, servers.store());
                 SavedState state = new SavedState(cluster);
                 TelemetryPublisher publisher =
-                        TelemetryPublisher.start(cluster, Flow.live(Scope.DEFAULT_FABRIC), run.settings())) {
+                        TelemetryPublisher.start(cluster, RunKey.live(Scope.DEFAULT_FABRIC), run.settings())) {
             out.printf(Locale.ROOT, ROW, "MINUTE", "WINDOWS", "LIVE HEAP", "SAVED STATE", "PEAK RSS", "LAG");
             long startNs = System.nanoTime();
             for (int second = 1; second <= 60 * minutes; second++) {
@@ -77,7 +77,7 @@ public final class SoakCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static void sendSecond(VirtualRun run, Guests guests, TelemetryPublisher publisher) {
+    private static void sendSecond(VirtualRun run, ChurningDevices guests, TelemetryPublisher publisher) {
         for (int windows = 0; windows < WINDOWS_PER_SECOND; ) {
             Telemetry record = Objects.requireNonNull(run.next());
             if (record instanceof Tick tick && tick.arrivalNs() > run.startNs()) {

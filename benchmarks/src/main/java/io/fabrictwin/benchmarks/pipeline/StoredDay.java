@@ -1,8 +1,8 @@
 package io.fabrictwin.benchmarks.pipeline;
 
-import io.fabrictwin.analytics.store.BatchWriter;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.write.BatchWriter;
 import io.fabrictwin.benchmarks.grafana.OperatorRecords;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.live.VirtualRun;

@@ -1,15 +1,15 @@
 package io.fabrictwin.benchmarks.pipeline;
 
 import io.fabrictwin.analytics.kafka.Backlog;
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.Pause;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.analytics.sink.StoreSink;
-import io.fabrictwin.analytics.store.TimeRange;
+import io.fabrictwin.analytics.store.client.TimeRange;
 import io.fabrictwin.analytics.streams.TwinStreams;
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
@@ -83,7 +83,7 @@ public final class ThroughputCommand implements Callable<Integer> {
             double javaS = servers.javaCpuSeconds();
             double clickHouseS = servers.clickHouseCpuSeconds();
             try (StoreSink sink = StoreSink.start(cluster, servers.store());
-                    TwinStreams twin = withTwin ? TwinStreams.start(cluster) : null) {
+                    TwinStreams twin = withTwin ? TwinStreams.start(cluster, servers.store()) : null) {
                 if (twin != null) {
                     new Backlog(cluster).drain(left -> {
                         twin.check();
@@ -110,7 +110,7 @@ public final class ThroughputCommand implements Callable<Integer> {
     private long fill(KafkaCluster cluster, Scope scope) throws IOException {
         TelemetrySource run = fabric.frames(windows);
         try (TelemetryPublisher publisher =
-                TelemetryPublisher.start(cluster, Flow.newAttempt(scope), BusyFabric.SETTINGS)) {
+                TelemetryPublisher.start(cluster, RunKey.newAttempt(scope), BusyFabric.SETTINGS)) {
             for (Telemetry record = run.next(); record != null; record = run.next()) {
                 publisher.put(record);
             }

@@ -1,6 +1,6 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import io.fabrictwin.app.output.Format;
+import io.fabrictwin.operations.output.Format;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
 import io.fabrictwin.emulator.scenario.TelemetryQuality;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.wire.results.Forecast;
 import java.io.IOException;
 import java.io.PrintWriter;

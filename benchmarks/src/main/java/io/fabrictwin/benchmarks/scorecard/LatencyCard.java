@@ -1,36 +1,55 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.TelemetryQuality.Tier;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.wire.results.VoqWindow;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
-/** The p99 of each whole run, and the depth and credit rate of its VOQs, on each tier. */
+/** The p99 of each whole run, and the depth and credit rate of its VOQs, through each vendor's dialect and on each tier. */
 final class LatencyCard implements Card {
-    private static final double MOST_ERROR = 0.10;
-    private static final double MOST_WIDTH = 2;
-    private static final double LEAST_COVERAGE = 0.85;
+    static final List<Dialect> DIALECTS = List.of(Dialect.FBOSS, Dialect.SONIC, Dialect.EOS);
 
     /** The twin's histograms round a bound up to the edge of a bucket. */
     private static final double ROUNDING = 1.1;
 
-    private final Map<Tier, List<Scored>> tiers = new EnumMap<>(Tier.class);
+    private final Map<Source, List<Scored>> sources = new LinkedHashMap<>();
+
+    /** How the telemetry reaches the twin, and the targets there. One with no limit on its error gives mostly bands. */
+    private record Source(String label, double mostError, double leastCoverage, double mostWidth) {
+        static Source of(Tier tier) {
+            double none = Double.POSITIVE_INFINITY;
+            return tier == Tier.WATERMARKS
+                    ? new Source("the tier watermarks", 0.1, 0.85, 2)
+                    : new Source("the tier " + tier.label(), none, 0.85, none);
+        }
+
+        static Source of(Dialect dialect) {
+            return switch (dialect) {
+                case FBOSS -> new Source("fboss", 0.12, 0.8, 2.5);
+                case SONIC -> new Source("sonic", 0.15, 0.8, 3);
+                default -> new Source("eos", 0.25, 0.8, 5);
+            };
+        }
+    }
 
     private record Scored(
             String name,
             Family family,
             Guess p99,
+            double coveredShare,
             double ceilingNs,
             boolean congested,
             double portError,
@@ -46,17 +65,47 @@ final class LatencyCard implements Card {
 
     void score(Family family, Trial trial, Tier tier, TruthCache cache) throws IOException {
         Answers answers = cache.answers(trial);
-        Replayed twin = Replayed.of(cache.recording(trial, tier));
-        tiers.computeIfAbsent(tier, unused -> new ArrayList<>())
+        add(
+                Source.of(tier),
+                family,
+                trial,
+                answers,
+                Replayed.of(cache.recording(trial, tier)),
+                ceilingNs(trial.scenario(), answers, tier),
+                Answers.Queue::peakBytes);
+    }
+
+    /** A depth is held against the peak over the time that a box's watermark covers. */
+    void score(Family family, Trial trial, Dialect dialect, TruthCache cache) throws IOException {
+        add(
+                Source.of(dialect),
+                family,
+                trial,
+                cache.answers(trial),
+                cache.replayed(trial, dialect),
+                Double.NaN,
+                Answers.Queue::spanPeakBytes);
+    }
+
+    private void add(
+            Source source,
+            Family family,
+            Trial trial,
+            Answers answers,
+            Replayed twin,
+            double ceilingNs,
+            ToDoubleFunction<Answers.Queue> peakBytes) {
+        sources.computeIfAbsent(source, unused -> new ArrayList<>())
                 .add(new Scored(
                         trial.name(),
                         family,
                         Guess.of((double) answers.p99Ns(), twin.p99Ns()),
-                        ceilingNs(trial.scenario(), answers, tier),
+                        twin.coveredShare(),
+                        ceilingNs,
                         answers.congested(),
                         twin.portError(answers),
-                        twin.voqError(answers, VoqWindow::getDepthBytes, Answers.Queue::peakBytes),
-                        twin.voqError(answers, VoqWindow::getCreditBps, Answers.Queue::creditBps),
+                        twin.voqError(answers, VoqWindow::getDepthBytes, peakBytes),
+                        twin.voqError(answers, VoqWindow::getCreditBps, Answers.Queue::burstBps),
                         Math.abs(answers.md1Ns() / answers.p99Ns() - 1),
                         Math.abs(answers.summedWatermarksNs() / answers.p99Ns() - 1)));
     }
@@ -64,27 +113,37 @@ final class LatencyCard implements Card {
     @Override
     public List<Verdict> verdicts() {
         List<Verdict> verdicts = new ArrayList<>();
-        tiers.forEach((tier, runs) -> {
-            String name = "p99 on " + tier.label() + ": ";
-            if (tier == Tier.WATERMARKS) {
+        sources.forEach((source, runs) -> {
+            String name = "p99 on " + source.label() + ": ";
+            if (Double.isFinite(source.mostError())) {
                 double error = Figures.of(runs, run -> run.p99().error()).median();
                 double width = Figures.of(runs, run -> run.p99().width()).median();
-                verdicts.add(new Verdict(error <= MOST_ERROR, name + "median error at most 10%", Card.percent(error)));
-                verdicts.add(new Verdict(width <= MOST_WIDTH, name + "median high/low at most 2", Card.ratio(width)));
+                verdicts.add(new Verdict(
+                        error <= source.mostError(),
+                        name + "median error at most " + Card.percent(source.mostError()),
+                        Card.percent(error)));
+                verdicts.add(new Verdict(
+                        width <= source.mostWidth(),
+                        name + "median high/low at most " + Card.ratio(source.mostWidth()),
+                        Card.ratio(width)));
             }
             double coverage = Figures.of(runs, run -> run.p99().covered()).mean();
-            long beyond = runs.stream().filter(Scored::passesCeiling).count();
-            verdicts.add(
-                    new Verdict(coverage >= LEAST_COVERAGE, name + "coverage at least 85%", Card.percent(coverage)));
-            verdicts.add(new Verdict(beyond == 0, name + "no band beyond physics", beyond + " of " + runs.size()));
+            verdicts.add(new Verdict(
+                    coverage >= source.leastCoverage(),
+                    name + "coverage at least " + Card.percent(source.leastCoverage()),
+                    Card.percent(coverage)));
+            if (runs.get(0).ceilingNs() > 0) {
+                long beyond = runs.stream().filter(Scored::passesCeiling).count();
+                verdicts.add(new Verdict(beyond == 0, name + "no band beyond physics", beyond + " of " + runs.size()));
+            }
         });
         return verdicts;
     }
 
     @Override
     public void print(PrintWriter out, boolean eachRun) {
-        tiers.forEach((tier, runs) -> {
-            out.println("\nLatency, on the tier " + tier.label());
+        sources.forEach((source, runs) -> {
+            out.println("\nLatency, on " + source.label());
             Table table = new Table(
                     "FAMILY",
                     "RUNS",
@@ -92,6 +151,7 @@ final class LatencyCard implements Card {
                     "90TH",
                     "COVERAGE",
                     "HIGH/LOW",
+                    "TRAFFIC",
                     "PORT P99",
                     "VOQ DEPTH",
                     "CREDIT RATE",
@@ -119,6 +179,7 @@ final class LatencyCard implements Card {
                 Card.percent(errors.quantile(0.9)),
                 Card.percent(Figures.of(runs, run -> run.p99().covered()).mean()),
                 Card.ratio(Figures.of(runs, run -> run.p99().width()).median()),
+                Card.percent(Figures.of(runs, Scored::coveredShare).median()),
                 Card.percent(Figures.of(runs, Scored::portError).median()),
                 Card.percent(Figures.of(runs, Scored::depthError).median()),
                 Card.percent(Figures.of(runs, Scored::creditError).median()),

@@ -22,6 +22,8 @@ final class OpenTraffic {
             case POISSON ->
                 sketch.background(sketch.between(0.2, 0.6), Math.round(sketch.packetBytes * sketch.logBetween(1, 64)));
             case MOVING_INCAST -> movingIncast(sketch);
+            case HEAVY_TAILS -> heavyTails(sketch);
+            case SLOW_RECEIVER -> slowReceiver(sketch);
             default -> throw new IllegalArgumentException(family + " is held out");
         }
     }
@@ -97,5 +99,18 @@ final class OpenTraffic {
         Sketch.Rhythm rhythm = sketch.rhythm();
         sketch.job(sketch.step(Workload.ALL_TO_ALL, sketch.ports(), rhythm)
                 + ", order: ascending, stragglers: {chance: 0.1, delay: " + rhythm.burstNs() / 4 + "ns}");
+    }
+
+    private static void heavyTails(Sketch sketch) {
+        Workload workload = sketch.oneOf(Workload.INCAST, Workload.INCAST, Workload.ALL_TO_ALL);
+        sketch.quicken(workload == Workload.INCAST ? sketch.ports() / 2.0 : 1);
+        sketch.job(
+                sketch.step(workload, sketch.ports(), sketch.rhythm()) + ", size-spread: " + sketch.between(0.4, 1.2));
+    }
+
+    private static void slowReceiver(Sketch sketch) {
+        Workload workload = sketch.oneOf(Workload.PERMUTATION, Workload.ALL_TO_ALL);
+        sketch.job(sketch.step(workload, sketch.ports(), sketch.rhythm()));
+        sketch.fault("kind: slow-receiver, part: ncp-1|eth-0, rate: " + sketch.between(0.3, 0.8));
     }
 }

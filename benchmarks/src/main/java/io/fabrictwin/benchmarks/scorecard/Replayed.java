@@ -1,7 +1,8 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import io.fabrictwin.schemas.catalogue.VoqName;
-import io.fabrictwin.schemas.recording.RecordingReader;
+import io.fabrictwin.formats.recording.RecordingReader;
+import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.wire.results.Estimate;
 import io.fabrictwin.schemas.wire.results.Forecast;
@@ -13,17 +14,22 @@ import io.fabrictwin.twin.Twin;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** What the twin said about one recording. */
 final class Replayed {
     private final RunTotals totals = new RunTotals();
-    private final Map<String, List<VoqWindow>> voqs = new HashMap<>();
-    private final Map<String, Figures> portP99Ns = new HashMap<>();
+    private final List<VoqWindow> voqs = new ArrayList<>();
+    private final List<PortWindow> ports = new ArrayList<>();
+    private final Map<String, NavigableSet<String>> portNames = new HashMap<>();
     private final List<Forecast> scoredForecasts = new ArrayList<>();
 
     private Replayed() {}
@@ -39,6 +45,16 @@ final class Replayed {
         return replayed;
     }
 
+    static Replayed of(FabricSettings settings, List<Telemetry> telemetry) {
+        Replayed replayed = new Replayed();
+        telemetry.forEach(new Twin(new Scope(Scope.DEFAULT_FABRIC, "scorecard"), settings, replayed::take)::accept);
+        return replayed;
+    }
+
+    double coveredShare() {
+        return totals.latency().coveredShare();
+    }
+
     Estimate p99Ns() {
         return totals.latency().quantile(0.99);
     }
@@ -52,15 +68,20 @@ final class Replayed {
      * wrong; NaN where it gave none at all.
      */
     double voqError(Answers answers, Function<VoqWindow, Estimate> said, ToDoubleFunction<Answers.Queue> truth) {
+        Map<String, List<VoqWindow>> byName = voqs.stream()
+                .filter(voq -> !voq.getGuessed())
+                .collect(Collectors.groupingBy(voq ->
+                        device(voq.getIngressDevice()) + '|' + port(voq.getEgressDevice(), voq.getEgressPort())));
         Figures errors = new Figures();
         boolean anyValue = false;
         for (Map.Entry<String, Answers.Queue> voq : answers.voqs().entrySet()) {
-            double mean = voqs.getOrDefault(voq.getKey(), List.of()).stream()
-                    .map(said)
-                    .filter(Estimate::hasValue)
-                    .mapToDouble(Estimate::getValue)
-                    .average()
-                    .orElse(0);
+            double mean =
+                    byName.getOrDefault(voq.getKey().substring(0, voq.getKey().lastIndexOf('|')), List.of()).stream()
+                            .map(said)
+                            .filter(estimate -> estimate.getValue() > 0)
+                            .mapToDouble(Estimate::getValue)
+                            .average()
+                            .orElse(0);
             anyValue |= mean > 0;
             errors.add(Math.abs(mean / truth.applyAsDouble(voq.getValue()) - 1));
         }
@@ -69,6 +90,10 @@ final class Replayed {
 
     /** The median over the ports of the error in a typical window's p99; infinite for a port that has no value. */
     double portError(Answers answers) {
+        Map<String, Figures> portP99Ns = new HashMap<>();
+        ports.forEach(port -> portP99Ns
+                .computeIfAbsent(port(port.getDevice(), port.getPort()), unused -> new Figures())
+                .add(port.getP99Ns().getValue()));
         Figures errors = new Figures();
         answers.portP99Ns().forEach((port, truth) -> {
             Figures said = portP99Ns.get(port);
@@ -77,20 +102,31 @@ final class Replayed {
         return errors.median();
     }
 
+    /** A vendor may add the chip to a device's name. */
+    private static String device(String name) {
+        return name.replaceFirst("/.*", "");
+    }
+
+    /** The engine's name of a port, which a vendor numbers in the same order. */
+    private String port(String device, String name) {
+        NavigableSet<String> own = portNames.get(device);
+        return device(device) + "|eth-" + (own == null ? -1 : own.headSet(name).size());
+    }
+
     private void take(Results results) {
         totals.accept(results);
         for (PortWindow port : results.getPortsList()) {
+            portNames
+                    .computeIfAbsent(
+                            port.getDevice(),
+                            unused -> new TreeSet<>(
+                                    Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())))
+                    .add(port.getPort());
             if (port.getP99Ns().hasValue()) {
-                portP99Ns
-                        .computeIfAbsent(port.getDevice() + '|' + port.getPort(), unused -> new Figures())
-                        .add(port.getP99Ns().getValue());
+                ports.add(port);
             }
         }
-        for (VoqWindow voq : results.getVoqsList()) {
-            VoqName name = new VoqName(voq.getEgressDevice(), voq.getEgressPort(), voq.getTrafficClass());
-            voqs.computeIfAbsent(voq.getIngressDevice() + '|' + name, unused -> new ArrayList<>())
-                    .add(voq);
-        }
+        voqs.addAll(results.getVoqsList());
         results.getForecastsList().stream().filter(Forecast::hasActual).forEach(scoredForecasts::add);
     }
 }

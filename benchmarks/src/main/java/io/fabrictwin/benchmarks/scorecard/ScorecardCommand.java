@@ -1,11 +1,12 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import io.fabrictwin.app.output.Format;
 import io.fabrictwin.app.output.Progress;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.TelemetryQuality.Tier;
+import io.fabrictwin.formats.yaml.YamlSection;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.input.BadInputException;
-import io.fabrictwin.schemas.input.YamlSection;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -45,8 +46,17 @@ public final class ScorecardCommand implements Callable<Integer> {
     @Option(names = "--family", split = ",", description = "Default: all.")
     List<String> families = List.of();
 
-    @Option(names = "--tier", split = ",", description = "link-state, counters, voq-bytes or watermarks. Default: all.")
+    @Option(
+            names = "--tier",
+            split = ",",
+            description = "link-state, counters, voq-bytes or watermarks. Default: all, unless --dialect is given.")
     List<String> tiers = List.of();
+
+    @Option(
+            names = "--dialect",
+            split = ",",
+            description = "fboss, sonic or eos. Default: all, unless --tier is given.")
+    List<String> dialects = List.of();
 
     @Option(names = "--runs", paramLabel = "N", description = "For each family. Default: 16.")
     int runs = 16;
@@ -92,13 +102,19 @@ public final class ScorecardCommand implements Callable<Integer> {
     private List<Task> tasks() {
         List<Subject> asked = chosen(Subject.class, subjects);
         List<Tier> onTiers = chosen(Tier.class, tiers).stream()
-                .filter(tier -> tier != Tier.FULL)
+                .filter(tier -> tier != Tier.FULL && (dialects.isEmpty() || !tiers.isEmpty()))
+                .toList();
+        List<Dialect> inDialects = chosen(Dialect.class, dialects).stream()
+                .filter(dialect -> LatencyCard.DIALECTS.contains(dialect)
+                        && asked.contains(Subject.LATENCY)
+                        && (tiers.isEmpty() || !dialects.isEmpty()))
                 .toList();
         List<Task> tasks = new ArrayList<>();
         for (Family family : chosen(Family.class, families)) {
             for (int index = 0; index < runs && !(tuning && family.isHeldOut()); index++) {
                 Trial trial = Trial.of(family, index);
                 boolean changed = asked.contains(Subject.WHAT_IF) && family.isHealthyJob() && index < WHAT_IF_RUNS;
+                inDialects.forEach(dialect -> tasks.add(cache -> latency.score(family, trial, dialect, cache)));
                 for (Tier tier : onTiers) {
                     if (asked.contains(Subject.LATENCY)) {
                         tasks.add(cache -> latency.score(family, trial, tier, cache));

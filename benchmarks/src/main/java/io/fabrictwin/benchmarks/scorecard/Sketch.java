@@ -11,6 +11,9 @@ import java.util.Random;
  */
 final class Sketch {
     static final long PERIOD_NS = 100_000_000;
+    /** Devices are usually sampled every 10 s, and read their watermarks once a minute. */
+    static final int SAMPLES_PER_WATERMARK = 6;
+
     static final int LINKS_PER_PAIR = 2;
 
     private static final double PACKETS = 1.2e6;

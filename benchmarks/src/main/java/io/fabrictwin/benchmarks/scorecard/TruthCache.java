@@ -2,8 +2,11 @@ package io.fabrictwin.benchmarks.scorecard;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.fabrictwin.emulator.cells.Detail;
 import io.fabrictwin.emulator.cells.Simulation;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.sampling.Sampler;
 import io.fabrictwin.emulator.scenario.Fault;
 import io.fabrictwin.emulator.scenario.Job;
@@ -13,9 +16,9 @@ import io.fabrictwin.emulator.scenario.TelemetryQuality;
 import io.fabrictwin.emulator.truth.JobOutcome;
 import io.fabrictwin.emulator.truth.Outcome;
 import io.fabrictwin.emulator.truth.TruthWindow;
-import io.fabrictwin.schemas.recording.RecordingInfo;
-import io.fabrictwin.schemas.recording.RecordingReader;
-import io.fabrictwin.schemas.recording.RecordingWriter;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingReader;
+import io.fabrictwin.formats.recording.RecordingWriter;
 import io.fabrictwin.schemas.telemetry.Frame;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.telemetry.Telemetry;
@@ -35,7 +38,7 @@ import java.util.stream.IntStream;
  * the engine behaves on a sample, and appear whole, so that processes can share a folder.
  */
 final class TruthCache {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static final String SAMPLE = """
@@ -86,6 +89,22 @@ final class TruthCache {
             }
         });
         return file;
+    }
+
+    /** The trial's telemetry as a vendor's boxes give it and its collector reads it. It is not kept, since those change. */
+    Replayed replayed(Trial trial, Dialect dialect) throws IOException {
+        List<Telemetry> telemetry = new ArrayList<>();
+        Path scratch = Files.createTempDirectory(folder, "dialect-");
+        try (RecordingReader reader = open(recording(trial, TelemetryQuality.Tier.WATERMARKS))) {
+            for (Telemetry next = reader.next(); next != null; next = reader.next()) {
+                telemetry.add(next);
+            }
+            return Replayed.of(
+                    reader.settings(),
+                    ThroughDialect.read(dialect, trial.scenario().topology(), telemetry, scratch));
+        } finally {
+            MoreFiles.deleteRecursively(scratch, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
     }
 
     /** Runs the same iterations again without those parts, and returns how much slower the worst-hit job's were. */

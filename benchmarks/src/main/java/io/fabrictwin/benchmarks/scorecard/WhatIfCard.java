@@ -1,15 +1,16 @@
 package io.fabrictwin.benchmarks.scorecard;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabrictwin.app.cli.Cli;
-import io.fabrictwin.app.output.Table;
 import io.fabrictwin.emulator.scenario.TelemetryQuality.Tier;
 import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.formats.recording.RecordingReader;
+import io.fabrictwin.operations.output.Json;
+import io.fabrictwin.operations.output.Table;
+import io.fabrictwin.twin.load.RecordedLoad;
+import io.fabrictwin.twin.whatif.Answer;
+import io.fabrictwin.twin.whatif.Changes;
+import io.fabrictwin.twin.whatif.WhatIf;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -20,14 +21,14 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Asks the {@code what-if} command about a healthy recording, and then runs the changed fabric to see. */
+/** Asks the fast model of {@code what-if} about a healthy recording, and then runs the changed fabric to see. */
 final class WhatIfCard implements Card {
     private static final double MOST_ERROR = 0.03;
     private static final double HARMFUL = 1.05;
     private static final double HARMLESS = 1.01;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final double LEAST_CALLED_SAFE = 0.9;
 
-    private final Map<Tier, List<Scored>> tiers = new EnumMap<>(Tier.class);
+    private final Map<WhatIfTelemetry, List<Scored>> tiers = new EnumMap<>(WhatIfTelemetry.class);
 
     private record Scored(String name, Family family, List<String> failed, Guess slowdown, String verdict) {
 
@@ -37,22 +38,22 @@ final class WhatIfCard implements Card {
     }
 
     void score(Family family, Trial trial, Tier tier, TruthCache cache) throws IOException {
-        for (List<String> failed : changes(trial)) {
-            double truth = cache.slowdown(trial, failed);
-            JsonNode answer = ask(cache.recording(trial, tier), failed);
-            JsonNode slowdown = answer.path("slowdown");
-            Guess guess = new Guess(
-                    truth,
-                    slowdown.path("value").asDouble(Double.NaN),
-                    slowdown.path("low").asDouble(0),
-                    slowdown.path("high").asDouble(Double.POSITIVE_INFINITY));
-            tiers.computeIfAbsent(tier, unused -> new ArrayList<>())
-                    .add(new Scored(
-                            trial.name(),
-                            family,
-                            failed,
-                            guess,
-                            answer.path("verdict").asText()));
+        for (WhatIfTelemetry telemetry : WhatIfTelemetry.at(tier)) {
+            WhatIf whatIf;
+            try (RecordingReader reader = TruthCache.open(cache.recording(trial, Tier.WATERMARKS))) {
+                whatIf = new WhatIf(RecordedLoad.read(
+                        telemetry.thin(reader), telemetry.told(reader.settings(), trial), done -> {}));
+            }
+            for (List<String> failed : changes(trial)) {
+                Answer answer = whatIf.answer(Changes.failing(failed));
+                tiers.computeIfAbsent(telemetry, unused -> new ArrayList<>())
+                        .add(new Scored(
+                                trial.name(),
+                                family,
+                                failed,
+                                Guess.of(cache.slowdown(trial, failed), answer.slowdown()),
+                                Json.label(answer.verdict())));
+            }
         }
     }
 
@@ -61,9 +62,29 @@ final class WhatIfCard implements Card {
         List<Verdict> verdicts = new ArrayList<>();
         tiers.forEach((tier, runs) -> {
             String name = "what-if on " + tier.label() + ": ";
-            if (tier == Tier.WATERMARKS) {
-                double error = Figures.of(runs, run -> run.slowdown().error()).median();
-                verdicts.add(new Verdict(error <= MOST_ERROR, name + "median error at most 3%", Card.percent(error)));
+            if (tier != WhatIfTelemetry.COUNTERS) {
+                double error = Figures.of(
+                                runs,
+                                run -> run.slowdown().truth() > HARMFUL
+                                        ? run.slowdown().error()
+                                        : Double.NaN)
+                        .median();
+                verdicts.add(new Verdict(
+                        !(error > MOST_ERROR),
+                        name + "median error on harmful changes at most 3%",
+                        Card.percent(error)));
+            }
+            if (tier == WhatIfTelemetry.SONIC || tier == WhatIfTelemetry.EOS) {
+                double safe = Figures.of(
+                                runs,
+                                run -> run.slowdown().truth() >= HARMLESS
+                                        ? Double.NaN
+                                        : run.verdict().equals("safe") ? 1 : 0)
+                        .mean();
+                verdicts.add(new Verdict(
+                        !(safe < LEAST_CALLED_SAFE),
+                        name + "90% of harmless changes are called safe",
+                        calledSafe(runs, run -> run.slowdown().truth() < HARMLESS)));
             }
             verdicts.add(new Verdict(
                     runs.stream().noneMatch(Scored::wronglySafe),
@@ -76,7 +97,7 @@ final class WhatIfCard implements Card {
     @Override
     public void print(PrintWriter out, boolean eachRun) {
         tiers.forEach((tier, runs) -> {
-            out.println("\nWhat-if, on the tier " + tier.label());
+            out.println("\nWhat-if, on " + tier.label());
             Table table = new Table(
                     "FAMILY",
                     "CHANGES",
@@ -152,16 +173,5 @@ final class WhatIfCard implements Card {
                 .distinct()
                 .toList();
         return List.of(elements.subList(0, 1), elements.subList(1, 3), links);
-    }
-
-    private static JsonNode ask(Path recording, List<String> failed) throws IOException {
-        List<String> words = new ArrayList<>(List.of("what-if", recording.toString(), "--json"));
-        failed.forEach(part -> words.addAll(List.of("--fail", part)));
-        StringWriter out = new StringWriter();
-        StringWriter err = new StringWriter();
-        if (Cli.run(new PrintWriter(out), new PrintWriter(err), words.toArray(String[]::new)) != 0) {
-            throw new IOException(String.join(" ", words) + " failed: " + err);
-        }
-        return JSON.readTree(out.toString());
     }
 }

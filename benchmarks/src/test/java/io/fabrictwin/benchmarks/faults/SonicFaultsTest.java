@@ -20,7 +20,7 @@ class SonicFaultsTest {
         "CREDIT_STALL, 14, a stall stays open between two refreshes",
         "INCAST, 24, an incast stays open between two refreshes"
     })
-    void theRightIncidentIsRaisedAndNoOther(Trouble trouble, long seed, String trap) {
+    void theRightIncidentIsRaisedAndNoOther(FaultType trouble, long seed, String trap) {
         assertThat(Verdict.of(Trials.of(trouble, seed, Dialect.SONIC), done -> {})
                         .errors())
                 .as(trap)

@@ -47,12 +47,12 @@ class VerdictTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Trouble.class)
-    void everyCaseLastsPastItsDeadlines(Trouble trouble) {
+    @EnumSource(FaultType.class)
+    void everyCaseLastsPastItsDeadlines(FaultType trouble) {
         for (long seed = 0; seed < 20; seed++) {
             Trial trial = Trials.of(trouble, seed, Dialect.NATIVE);
 
-            assertThat(trial.expected().isEmpty()).isEqualTo(trouble.group == Trouble.Group.HARMLESS);
+            assertThat(trial.expected().isEmpty()).isEqualTo(trouble.group == FaultType.Group.HARMLESS);
             assertThat(trial.expected())
                     .allMatch(one -> one.fromNs() < one.byNs()
                             && one.byNs() < trial.scenario().durationNs());

@@ -54,7 +54,7 @@ class DashboardsTest {
     Stream<DynamicTest> eachQueryAnswersInItsShapeForAllOneAndSeveralValues() {
         List<Selection> selections = List.of(
                 WHOLE_RUN,
-                WHOLE_RUN.with("device", "ncp-3").with("port", "eth-0"),
+                WHOLE_RUN.with("device", "ncp-3").with("port", "eth-0").with("host", "gpu-002"),
                 WHOLE_RUN.with("device", "ncp-2", "ncp-3", "it's").with("port", "eth-0", "eth-1"));
         Set<String> tried = new HashSet<>();
         return queries.stream()
@@ -108,6 +108,18 @@ class DashboardsTest {
         assertThat(texts("what-if: Baseline beside scenario", WHOLE_RUN, "part"))
                 .hasSize(9)
                 .startsWith("whole fabric");
+    }
+
+    @Test
+    void theWorstNicAndOpticComeFirstAndLinksLeadToTheConsole() throws Exception {
+        JsonNode nic = ask("hosts: The worst NICs", WHOLE_RUN).rows().get(0);
+        assertThat(nic.get("host").asText()).isEqualTo("gpu-002");
+        assertThat(nic.get("pausing").asDouble()).isEqualTo(0.25);
+        assertThat(nic.get("timeouts").isNull()).isTrue();
+        assertThat(texts("hosts: Errors of the worst NIC", WHOLE_RUN.with("host", "gpu-002"), "drops"))
+                .containsExactly("null", "10", "10", "null", "10", "10");
+        assertThat(texts("optics: Optics by margin", WHOLE_RUN, "margin")).startsWith("1.125");
+        assertThat(ask("incidents: console", WHOLE_RUN).rows().toString()).contains("https://twin.example.net");
     }
 
     @Test

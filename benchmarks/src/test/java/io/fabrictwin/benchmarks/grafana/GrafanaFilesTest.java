@@ -26,6 +26,9 @@ class GrafanaFilesTest {
     private static final Path SCHEMAS = Path.of(
             System.getProperty("grafana.schemas", System.getProperty("shared.dir") + "/captures/grafana-schemas"));
 
+    private static final String INCIDENT_PAGE =
+            "${console:raw}/incidents/${__data.fields.id:percentencode}?fabric=${fabric:percentencode}&run=${run:percentencode}";
+
     private final Map<String, JsonNode> dashboards = ShippedQuery.dashboards(DemoStore.GRAFANA);
     private final List<ShippedQuery> queries = ShippedQuery.readAll(DemoStore.GRAFANA);
 
@@ -33,7 +36,7 @@ class GrafanaFilesTest {
 
     @Test
     void everyPanelHasADescriptionAndAUnitAndLeavesGapsOpen() {
-        assertThat(dashboards).hasSize(8);
+        assertThat(dashboards).hasSize(10);
         dashboards
                 .values()
                 .forEach(dashboard -> assertThat(dashboard.get("panels")).allSatisfy(panel -> {
@@ -49,6 +52,7 @@ class GrafanaFilesTest {
     void everyLinkLeadsToADashboardWithItsVariablesAndATimeRange() {
         List<String> links = dashboards.values().stream()
                 .flatMap(dashboard -> dashboard.findValuesAsText("url").stream())
+                .filter(link -> !link.equals(INCIDENT_PAGE))
                 .toList();
 
         assertThat(links).isNotEmpty().allSatisfy(link -> {
@@ -56,6 +60,18 @@ class GrafanaFilesTest {
             assertThat(variables(link.replaceAll("/d/fabric-twin-|\\?.*", "")))
                     .containsAll(matches("var-(\\w+)=", link));
         });
+    }
+
+    @Test
+    void everyListOfIncidentsLinksToTheirPages() {
+        assertThat(queries)
+                .filteredOn(query ->
+                        query.use() == ShippedQuery.Use.TABLE && query.title().matches("Incidents.*|Failovers"))
+                .hasSize(4)
+                .allSatisfy(query -> {
+                    assertThat(query.owner().findValuesAsText("url")).contains(INCIDENT_PAGE);
+                    assertThat(variables(query.file())).contains("console");
+                });
     }
 
     @Test
@@ -124,7 +140,7 @@ class GrafanaFilesTest {
     private static void assertFits(JsonNode json, String file, String definition) throws IOException {
         assumeTrue(
                 Files.isDirectory(SCHEMAS),
-                "Grafana's schemas are not in " + SCHEMAS + "; docs/grafana.md says where to get them");
+                "Grafana's schemas are not in " + SCHEMAS + "; docs/how-to/grafana.md says where to get them");
         ObjectNode schema = (ObjectNode) new ObjectMapper()
                 .readTree(SCHEMAS.resolve(file + ".jsonschema.json").toFile());
         schema.put("$ref", "#/definitions/" + definition);

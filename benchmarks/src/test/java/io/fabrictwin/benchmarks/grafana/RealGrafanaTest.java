@@ -46,7 +46,7 @@ class RealGrafanaTest {
                     .withExposedPorts(PORT)
                     .waitingFor(Wait.forHttp("/api/search?tag=fabric-twin")
                             .withBasicCredentials("admin", password)
-                            .forResponsePredicate(found -> found.split("\"dash-db\"", -1).length == 8 + 1)
+                            .forResponsePredicate(found -> found.split("\"dash-db\"", -1).length == 10 + 1)
                             .withStartupTimeout(Duration.ofMinutes(5)))
                     .start();
             URI base = URI.create("http://" + grafana.getHost() + ":" + grafana.getMappedPort(PORT));

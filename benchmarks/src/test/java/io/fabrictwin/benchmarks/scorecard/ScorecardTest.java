@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.fabrictwin.emulator.cells.Detail;
 import io.fabrictwin.emulator.cells.Simulation;
+import io.fabrictwin.emulator.dialect.Dialect;
 import io.fabrictwin.emulator.scenario.Scenario;
 import io.fabrictwin.emulator.scenario.TelemetryQuality.Tier;
 import io.fabrictwin.emulator.truth.Latency;
@@ -58,7 +59,7 @@ class ScorecardTest {
                 0,
                 new Latency(0, 0, 0, 0, 0, 0, 0),
                 List.of(),
-                List.of(new TruthWindow.VoqTruth("ncp-0", "ncp-1|eth-0|0", 0, 0, 0.8e9)));
+                List.of(new TruthWindow.VoqTruth("ncp-0", "ncp-1|eth-0|0", 0, 0, 0.8e9, 1)));
 
         assertThat(Baselines.md1WaitNs(scenario, List.of(window)) / (4096 * 8)).isCloseTo(10.3559, within(0.01));
     }
@@ -83,6 +84,16 @@ class ScorecardTest {
                 .isLessThan(0.01);
         assertThat(poor.voqError(answers, VoqWindow::getDepthBytes, Answers.Queue::peakBytes))
                 .isNaN();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FBOSS", "SONIC", "EOS"})
+    void anIncastsTailSurvivesEachVendorsDialectAndCollector(Dialect dialect) throws IOException {
+        Trial longer = new Trial("longer", INCAST.yaml().replace("duration: 1s", "duration: 2400ms"));
+        TruthCache cache = new TruthCache(folder);
+
+        assertThat(cache.replayed(longer, dialect).p99Ns().getValue())
+                .isCloseTo((double) cache.answers(longer).p99Ns(), withinPercentage(12));
     }
 
     @Test

@@ -13,7 +13,7 @@ import java.util.List;
  * Names that come and go, and never return. A guest leaf joins every ten windows and is taken out of the config forty
  * later. One that stays has a new VOQ in each window, which it reports for twenty and then no longer mentions.
  */
-final class Guests {
+final class ChurningDevices {
     private static final int JOIN_EVERY = 10;
     private static final int PRESENT = 4;
     private static final int VOQ_WINDOWS = 20;

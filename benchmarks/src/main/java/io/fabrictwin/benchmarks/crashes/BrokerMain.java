@@ -1,6 +1,6 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
-import io.fabrictwin.app.broker.EmbeddedBroker;
+import io.fabrictwin.embedded.broker.EmbeddedBroker;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

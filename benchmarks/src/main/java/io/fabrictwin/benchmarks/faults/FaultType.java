@@ -3,7 +3,7 @@ package io.fabrictwin.benchmarks.faults;
 import java.util.Locale;
 
 /** What a case does to its fabric. */
-enum Trouble {
+enum FaultType {
     LINK_DOWN(Group.FAULT),
     PORT_DOWN(Group.FAULT),
     LINK_FLAP(Group.FAULT),
@@ -32,7 +32,7 @@ enum Trouble {
 
     final Group group;
 
-    Trouble(Group group) {
+    FaultType(Group group) {
         this.group = group;
     }
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import io.fabrictwin.analytics.kafka.Pause;
 import java.io.IOException;

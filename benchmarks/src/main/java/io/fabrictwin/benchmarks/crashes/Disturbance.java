@@ -1,8 +1,10 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import io.fabrictwin.analytics.kafka.Pause;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
@@ -30,6 +32,17 @@ enum Disturbance {
             deployment.clickHouse().destroyForcibly();
         }
     },
+    ALL_KILLED("kill -9 of all three, in any order and up to 2 s apart") {
+        @Override
+        void cause(Deployment deployment, Duration outage, Random random) throws IOException, InterruptedException {
+            List<Disturbance> kills = new ArrayList<>(KILLS);
+            Collections.shuffle(kills, random);
+            for (Disturbance kill : kills) {
+                kill.cause(deployment, outage, random);
+                Pause.of(Duration.ofMillis(random.nextInt(2_000)));
+            }
+        }
+    },
     CLICKHOUSE_AWAY("ClickHouse away") {
         /** Frozen and then killed, so that inserts under way are never answered. */
         @Override
@@ -52,9 +65,9 @@ enum Disturbance {
         /** One table only, so that batches fail half way. */
         @Override
         void cause(Deployment deployment, Duration outage, Random random) throws IOException, InterruptedException {
-            deployment.administer("ALTER TABLE link_windows_data MODIFY SETTING max_parts_in_total = 0");
+            deployment.administer("ALTER TABLE link_columns_data MODIFY SETTING max_parts_in_total = 0");
             Pause.of(outage);
-            deployment.administer("ALTER TABLE link_windows_data RESET SETTING max_parts_in_total");
+            deployment.administer("ALTER TABLE link_columns_data RESET SETTING max_parts_in_total");
         }
     },
     KAFKA_AWAY("Kafka away") {

@@ -1,7 +1,7 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
-import io.fabrictwin.analytics.kafka.Flow;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.RunKey;
 import io.fabrictwin.analytics.kafka.TelemetryPublisher;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.live.VirtualRun;
@@ -23,7 +23,7 @@ final class Feeder implements AutoCloseable {
         run = new VirtualRun(DemoScenario.of(Preset.named("small"))
                 .withSeed(seed)
                 .withDuration(Duration.ofDays(1).toNanos()));
-        publisher = TelemetryPublisher.start(cluster, new Flow(scope, ""), run.settings());
+        publisher = TelemetryPublisher.start(cluster, new RunKey(scope, ""), run.settings());
         sendWindow();
     }
 

@@ -1,4 +1,4 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,15 +1,15 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.KafkaSettings;
 import io.fabrictwin.analytics.store.Store;
-import io.fabrictwin.analytics.store.StoreSettings;
-import io.fabrictwin.analytics.store.UserQuery;
+import io.fabrictwin.analytics.store.client.StoreSettings;
+import io.fabrictwin.analytics.store.client.UserQuery;
 import io.fabrictwin.app.Main;
 import io.fabrictwin.app.config.Config;
-import io.fabrictwin.app.storage.DataDirectory;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
+import io.fabrictwin.embedded.DataDirectory;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.net.InetAddress;
@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** A broker, a ClickHouse and two analytics processes, each a process of its own, as they are in production. */
 final class Deployment implements AutoCloseable {
@@ -90,9 +91,7 @@ final class Deployment implements AutoCloseable {
         HttpRequest request = HttpRequest.newBuilder(URI.create(settings.url() + "/?database=" + settings.database()))
                 .version(HttpClient.Version.HTTP_1_1)
                 .header("X-ClickHouse-User", WRITER)
-                .header(
-                        "X-ClickHouse-Key",
-                        directory.secret("clickhouse-" + WRITER).reveal())
+                .header("X-ClickHouse-Key", directory.secret("clickhouse-" + WRITER))
                 .POST(HttpRequest.BodyPublishers.ofString(sql))
                 .build();
         HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
@@ -122,9 +121,20 @@ final class Deployment implements AutoCloseable {
         return child;
     }
 
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
+    /** It lies below the ports that the system gives out, so no connection takes it while its server is down. */
+    static int freePort() {
+        return ThreadLocalRandom.current()
+                .ints(15_000, 30_000)
+                .filter(Deployment::isFree)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
         }
     }
 }

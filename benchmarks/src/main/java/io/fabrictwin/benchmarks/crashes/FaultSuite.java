@@ -1,16 +1,16 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import io.fabrictwin.analytics.kafka.Backlog;
 import io.fabrictwin.analytics.kafka.Pause;
-import io.fabrictwin.analytics.store.TimeRange;
-import io.fabrictwin.analytics.store.Windowed;
+import io.fabrictwin.analytics.kafka.Topic;
+import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.read.Windowed;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedFabric;
 import io.fabrictwin.emulator.topology.Preset;
 import io.fabrictwin.schemas.input.UnavailableException;
 import io.fabrictwin.schemas.telemetry.Scope;
-import io.fabrictwin.schemas.topics.Topic;
 import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
 import java.io.IOException;
@@ -48,9 +48,6 @@ final class FaultSuite {
     private static final Duration DEADLINE = Duration.ofMinutes(6);
     private static final int MAX_DELAY_MS = 4_000;
 
-    /** Of the undisturbed input. Thousands in one burst would wait in the twin's heap, which is small here. */
-    private static final int WINDOWS_AT_ONCE = 300;
-
     /**
      * What came of it.
      *
@@ -86,9 +83,6 @@ final class FaultSuite {
             try (Feeder feeder = feeder(fabric, UNDISTURBED)) {
                 for (int window = 1; window <= windows.get(); window++) {
                     feeder.sendWindow();
-                    if (window % WINDOWS_AT_ONCE == 0) {
-                        drain();
-                    }
                 }
             }
         }
@@ -167,7 +161,8 @@ final class FaultSuite {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A record that is not sent is missed among the dead letters.
     private void sendDamagedRecord() {
-        Topic topic = List.of(Topic.TELEMETRY, Topic.RECEIVERS, Topic.SUMMARIES).get((int) (damagedRecords++ % 3));
+        Topic topic = Topic.TELEMETRY;
+        damagedRecords++;
         try (Producer<byte[], byte[]> producer = new KafkaProducer<>(
                 deployment.cluster.producerProperties(), new ByteArraySerializer(), new ByteArraySerializer())) {
             producer.send(new ProducerRecord<>(

@@ -1,7 +1,8 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
-import io.fabrictwin.app.output.Format;
-import io.fabrictwin.app.output.Table;
+import io.fabrictwin.benchmarks.pipeline.Scratch;
+import io.fabrictwin.operations.output.Format;
+import io.fabrictwin.operations.output.Table;
 import io.fabrictwin.schemas.input.Quantities;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
 import java.io.IOException;
@@ -28,6 +29,9 @@ public final class CrashesCommand implements Callable<Integer> {
     @Option(names = "--kills", description = "Shared among the analytics, the broker and ClickHouse. Default: 50.")
     int kills = 50;
 
+    @Option(names = "--triples", description = "Make three of those kills at once, so many times. Default: 0.")
+    int triples;
+
     @Option(names = "--outage", description = "How long each server is away, and ClickHouse refuses. Default: 3m.")
     String outage = "3m";
 
@@ -37,7 +41,8 @@ public final class CrashesCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Disturbance> plan = new ArrayList<>(Disturbance.OUTAGES);
-        for (int kill = 0; kill < kills; kill++) {
+        plan.addAll(Collections.nCopies(triples, Disturbance.ALL_KILLED));
+        for (int kill = triples * Disturbance.KILLS.size(); kill < kills; kill++) {
             plan.add(Disturbance.KILLS.get(kill % Disturbance.KILLS.size()));
         }
         Collections.shuffle(plan, new Random(seed));

@@ -1,8 +1,8 @@
-package io.fabrictwin.benchmarks.pipeline;
+package io.fabrictwin.benchmarks.crashes;
 
 import io.fabrictwin.analytics.kafka.KafkaCluster;
+import io.fabrictwin.analytics.kafka.Topic;
 import io.fabrictwin.schemas.telemetry.Scope;
-import io.fabrictwin.schemas.topics.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Compares what two runs left behind: every row of every table, and the records of a topic. */
 final class Audit {
-    /** A fact may be restated after a takeover, and marks and lags are bookkeeping. */
-    private static final Set<String> LEFT_OUT = Set.of("facts", "rollup_marks", "pipeline_lag");
+    /** Marks and lags are bookkeeping. */
+    private static final Set<String> LEFT_OUT = Set.of("rollup_marks", "pipeline_lag");
 
     /** Each side is a count of rows and a hash of them all. */
     record Comparison(String table, long rows, String undisturbed, String disturbed) {
