@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The twin's rows for a few dozen windows, held until they are boiled down to a {@link Phase}. */
 final class Block {
+    /** A port below this share of its speed carries only keep-alives. */
+    private static final double IDLE_LOAD = 1e-4;
+
     final int capacity;
     final Map<String, Leaf> leaves = new TreeMap<>();
     /** For each element, its links to other elements. */
@@ -64,6 +67,10 @@ final class Block {
             this.name = name;
         }
 
+        boolean isActive(double bps) {
+            return bps > IDLE_LOAD * speedBps;
+        }
+
         double meanInBps() {
             return inBps.mean(seconds);
         }
@@ -81,6 +88,10 @@ final class Block {
         final Leaf from;
         final Port to;
         final String trafficClass;
+
+        /** The time that each rate covers, which is 0 in a window that brought no news of it. */
+        final Trace seconds = new Trace(capacity);
+
         final Trace bps = new Trace(capacity);
         final Trace peakBytes = new Trace(capacity);
         final Trace depthBytes = new Trace(capacity);
@@ -92,7 +103,11 @@ final class Block {
         }
 
         double meanBps() {
-            return bps.mean(from.seconds);
+            return bps.mean(seconds);
+        }
+
+        double[] ripple() {
+            return bps.ripple(seconds);
         }
     }
 
@@ -140,6 +155,25 @@ final class Block {
         }
     }
 
+    /**
+     * Drops the VOQs whose bytes were never counted. One with no row in a window was idle in it, unless its leaf's ports sent
+     * bytes that none of its VOQs tells of: then they were read later, or for the first time.
+     */
+    void close() {
+        for (Leaf leaf : leaves.values()) {
+            leaf.voqs.removeIf(voq -> voq.seconds.sum() == 0);
+            leaf.ports.values().forEach(port -> port.voqs.removeIf(voq -> voq.seconds.sum() == 0));
+            for (int window = 0; window < windows; window++) {
+                int at = window;
+                boolean read = leaf.voqs.stream().anyMatch(voq -> voq.seconds.at(at) > 0)
+                        || leaf.ports.values().stream().noneMatch(port -> port.isActive(port.inBps.at(at)));
+                leaf.voqs.stream()
+                        .filter(voq -> read && Double.isNaN(voq.seconds.at(at)))
+                        .forEach(voq -> voq.seconds.set(at, leaf.seconds.at(at)));
+            }
+        }
+    }
+
     int voqCount() {
         return leaves.values().stream().mapToInt(leaf -> leaf.voqs.size()).sum();
     }
@@ -162,10 +196,14 @@ final class Block {
     }
 
     private void add(Leaf leaf, VoqWindow row) {
-        if (!row.hasIntervalS()) {
+        if (row.getGuessed()) {
             return;
         }
         Voq voq = voq(leaf.port(row.getEgressPort()), row);
+        voq.seconds.set(windows, row.getIntervalS());
+        if (!row.hasIntervalS()) {
+            return;
+        }
         if (Double.isNaN(voq.from.seconds.at(windows))) {
             voq.from.seconds.set(windows, row.getIntervalS());
         }

@@ -85,7 +85,7 @@ final class JobBurstEvidence {
                 voqs.stream().mapToDouble(voq -> voq.peakBytes.at(window)).toArray(),
                 voqs.stream().mapToDouble(voq -> voq.depthBytes.at(window)).toArray(),
                 voqs.stream()
-                        .mapToDouble(voq -> voq.from.seconds.at(window))
+                        .mapToDouble(voq -> voq.seconds.at(window))
                         .average()
                         .orElseThrow(),
                 port.speedBps / 8,

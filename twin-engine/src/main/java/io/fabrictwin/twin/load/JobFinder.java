@@ -20,9 +20,6 @@ import java.util.stream.Collectors;
  * its own, so the rates of one job's ports and VOQs rise and fall together from window to window.
  */
 final class JobFinder {
-    /** A port below this share of its speed carries only keep-alives. */
-    private static final double IDLE_LOAD = 1e-4;
-
     private static final double IN_STEP = 0.7;
     private static final double READ_TOGETHER = 0.9;
 
@@ -40,6 +37,9 @@ final class JobFinder {
     private final Map<Port, Port> parents = new LinkedHashMap<>();
     private final Map<Port, Port> strongestSource = new LinkedHashMap<>();
     private final List<Group> unjoined = new ArrayList<>();
+
+    /** The groups whose ripple matched none of their leaf's VOQs, with those. */
+    private final Map<Group, List<Voq>> unmatched = new LinkedHashMap<>();
 
     /** Ports of one leaf that send in step. */
     @SuppressWarnings("ArrayRecordComponent") // Two groups are equal only if they are one.
@@ -59,8 +59,8 @@ final class JobFinder {
     static List<List<Port>> find(Block block) {
         List<Port> active = block.leaves.values().stream()
                 .flatMap(leaf -> leaf.ports.values().stream())
-                .filter(port -> Math.max(port.queuedBps(), Math.max(port.meanInBps(), port.meanOutBps()))
-                        > IDLE_LOAD * port.speedBps)
+                .filter(port ->
+                        port.isActive(Math.max(port.queuedBps(), Math.max(port.meanInBps(), port.meanOutBps()))))
                 .toList();
         JobFinder finder = new JobFinder();
         if (block.voqCount() == 0) {
@@ -69,6 +69,7 @@ final class JobFinder {
             Map<Port, Integer> balanced = BalancedGroups.withVoqs(active);
             block.leaves.values().forEach(leaf -> finder.join(leaf, port -> balanced.getOrDefault(port, -1)));
             finder.strongestSource.forEach(finder::union);
+            finder.unmatched.forEach(finder::joinLikeliest);
             finder.joinByLoad();
         }
         Map<Port, List<Port>> jobs = new LinkedHashMap<>();
@@ -93,7 +94,7 @@ final class JobFinder {
             boolean onlyReceives = port.voqs.isEmpty() && leaf.voqs.isEmpty() && port.meanOutBps() > port.meanInBps();
             Trace rate = onlyReceives ? port.outBps : port.inBps;
             Group own = new Group(port, rate.mean(port.seconds), rate.ripple(port.seconds));
-            if (own.load() > IDLE_LOAD) {
+            if (port.isActive(own.bps())) {
                 groups.stream()
                         .filter(group -> inStep(group, own))
                         // Where there are VOQs, they tell if unequal senders are one job, and do not match by chance.
@@ -109,12 +110,7 @@ final class JobFinder {
         } else if (!groups.isEmpty()) {
             List<Group> lonely = new ArrayList<>(groups);
             voqs.forEach(voq -> join(voq, groups, lonely));
-            // Its bytes went somewhere, even if a deep queue has blurred their ripple.
-            for (Group group : lonely) {
-                voqs.stream()
-                        .max(Comparator.comparingDouble(voq -> likeness(group, voq, voq.bps.ripple(leaf.seconds))))
-                        .ifPresent(voq -> union(group.first(), voq.to));
-            }
+            lonely.forEach(group -> unmatched.put(group, voqs));
         }
     }
 
@@ -130,9 +126,8 @@ final class JobFinder {
 
     /** With no ripple to go by, a VOQ is fed by the ports that send as much as its own port does. */
     private void joinByRate(List<Voq> voqs, List<Group> groups) {
-        List<Voq> active = voqs.stream()
-                .filter(voq -> voq.meanBps() > IDLE_LOAD * voq.to.speedBps)
-                .toList();
+        List<Voq> active =
+                voqs.stream().filter(voq -> voq.to.isActive(voq.meanBps())).toList();
         List<Group> lonely = new ArrayList<>(groups);
         for (Voq voq : active) {
             Group nearest = Collections.min(groups, Comparator.comparingDouble(group -> rateGap(group, voq)));
@@ -156,12 +151,12 @@ final class JobFinder {
 
     /** A port is of the job that sends it most, and of any other whose ripple reaches it. */
     private void join(Voq voq, List<Group> groups, List<Group> lonely) {
-        double[] ripple = voq.bps.ripple(voq.from.seconds);
+        double[] ripple = voq.ripple();
         Group best = groups.stream()
                 .max(Comparator.comparingDouble(group -> likeness(group, voq, ripple)))
                 .orElseThrow();
         double bps = voq.meanBps();
-        if (!(bps > IDLE_LOAD * voq.to.speedBps)) {
+        if (!voq.to.isActive(bps)) {
             return;
         }
         boolean asLarge = dot(best.ripple(), ripple) >= 0.5 * dot(best.ripple(), best.ripple());
@@ -170,6 +165,20 @@ final class JobFinder {
             lonely.remove(best);
         } else if (voq.to.voqs.stream().noneMatch(other -> other.meanBps() > bps)) {
             strongestSource.putIfAbsent(voq.to, best.first());
+        }
+    }
+
+    /** Its bytes went somewhere, even if a deep queue has blurred their ripple. A guess could join two jobs, so it comes last. */
+    private void joinLikeliest(Group group, List<Voq> voqs) {
+        Port job = root(group.first());
+        double followedBps = voqs.stream()
+                .filter(voq -> root(voq.to).equals(job))
+                .mapToDouble(Voq::meanBps)
+                .sum();
+        if (followedBps < group.bps() / 2) {
+            voqs.stream()
+                    .max(Comparator.comparingDouble(voq -> likeness(group, voq, voq.ripple())))
+                    .ifPresent(voq -> union(group.first(), voq.to));
         }
     }
 

@@ -137,6 +137,7 @@ final class LoadReader {
                                 .count()
                         >= LEAST_SAMPLES);
         if (enough) {
+            block.close();
             phases.add(Phase.of(block, topology, blockS, settings));
         }
         int affordable = MOST_BLOCK_READINGS / Math.max(1, block.voqCount());

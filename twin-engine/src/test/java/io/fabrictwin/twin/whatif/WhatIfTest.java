@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Random;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,29 @@ class WhatIfTest {
         assertThat(answer.jobs()).extracting(job -> job.ports().size()).containsExactly(16, 16);
         assertThat(answer.slowdown().getValue()).as("they meet only by chance").isBetween(1.03, 1.25);
         assertThat(answer.slowdown().getHigh()).as("but may always").isGreaterThan(1.6);
+    }
+
+    @Test
+    void voqsThatMissASampleChangeNeitherTheJobsNorTheSlowdown() {
+        SteppedFabric fabric = run(
+                0, Traffic.ring(Traffic.ports(0, 32, 2), 2, 2e7), Traffic.allToAll(Traffic.ports(1, 32, 2), 1e6, 1, 0));
+        List<Telemetry> whole = fabric.telemetry((kind, metric) -> true);
+        Answer expected = new WhatIf(read(fabric, whole)).answer(fail("ncf-0", "ncf-1"));
+
+        for (int seed = 0; seed < 5; seed++) {
+            Random random = new Random(seed);
+            List<Telemetry> gapped = whole.stream()
+                    .map(record ->
+                            record instanceof Frame frame && random.nextInt(8) == 0 ? withoutVoqs(frame) : record)
+                    .toList();
+
+            Answer answer = new WhatIf(read(fabric, gapped)).answer(fail("ncf-0", "ncf-1"));
+
+            assertThat(answer.jobs()).extracting(job -> job.ports().size()).containsExactly(16, 16);
+            assertThat(answer.slowdown().getValue())
+                    .as("seed " + seed)
+                    .isCloseTo(expected.slowdown().getValue(), withinPercentage(3));
+        }
     }
 
     @Test
@@ -260,6 +284,16 @@ class WhatIfTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("'ncf-1'");
         assertThatThrownBy(() -> whatIf.answer(fail("ncp-2|fab0"))).hasMessageContaining("'ncp-2|fab-0'");
+    }
+
+    private static Frame withoutVoqs(Frame frame) {
+        return new Frame(
+                frame.collector(),
+                frame.arrivalNs(),
+                frame.device(),
+                frame.tables().stream()
+                        .filter(table -> table.kind() != Kind.VOQ)
+                        .toList());
     }
 
     private static Changes fail(String... parts) {
