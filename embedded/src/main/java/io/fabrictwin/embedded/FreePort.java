@@ -1,4 +1,4 @@
-package io.fabrictwin.analytics.testing;
+package io.fabrictwin.embedded;
 
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
-import io.fabrictwin.analytics.testing.FreePort;
 import io.fabrictwin.analytics.testing.PeerProgram;
 import io.fabrictwin.analytics.testing.Waiting;
+import io.fabrictwin.embedded.FreePort;
 import io.fabrictwin.emulator.live.DemoScenario;
 import io.fabrictwin.emulator.serve.ServeOptions;
 import io.fabrictwin.emulator.serve.ServedFabric;

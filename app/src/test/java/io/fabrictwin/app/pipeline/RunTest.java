@@ -2,13 +2,13 @@ package io.fabrictwin.app.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabrictwin.analytics.testing.FreePort;
 import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.cli.SnmpSim;
 import io.fabrictwin.app.config.Config;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.FreePort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

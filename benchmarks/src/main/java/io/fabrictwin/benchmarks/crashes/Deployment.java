@@ -10,10 +10,9 @@ import io.fabrictwin.app.config.Config;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.app.storage.StoreConfig;
 import io.fabrictwin.embedded.DataDirectory;
+import io.fabrictwin.embedded.FreePort;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A broker, a ClickHouse and two analytics processes, each a process of its own, as they are in production. */
 final class Deployment implements AutoCloseable {
@@ -44,7 +42,7 @@ final class Deployment implements AutoCloseable {
     private Deployment(Path folder) throws IOException {
         this.folder = folder;
         Runtime.getRuntime().addShutdownHook(atExit);
-        int port = freePort();
+        int port = FreePort.find();
         broker = start("broker", BrokerMain.class, folder.resolve("kafka").toString(), Integer.toString(port));
         directory = DataDirectory.at(folder.resolve("store")).lock();
         server = OpenStore.serve(StoreConfig.EMBEDDED, directory);
@@ -119,22 +117,5 @@ final class Deployment implements AutoCloseable {
         children.add(child);
         child.start();
         return child;
-    }
-
-    /** It lies below the ports that the system gives out, so no connection takes it while its server is down. */
-    static int freePort() {
-        return ThreadLocalRandom.current()
-                .ints(15_000, 30_000)
-                .filter(Deployment::isFree)
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.isBound();
-        } catch (IOException taken) {
-            return false;
-        }
     }
 }

@@ -3,6 +3,7 @@ package io.fabrictwin.benchmarks.crashes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabrictwin.analytics.kafka.Pause;
+import io.fabrictwin.embedded.FreePort;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,7 @@ class KilledBrokerTest {
     @Test
     @Timeout(300)
     void aKillAmongCommitsLeavesNoTransactionOpen(@TempDir Path folder) throws Exception {
-        int port = Deployment.freePort();
+        int port = FreePort.find();
         String address = "127.0.0.1:" + port;
         try (Child broker = new Child(
                         folder.resolve("log"),

@@ -71,7 +71,7 @@ public final class Format {
         String basis = Json.label(estimate.getBasis());
         String low = unit.apply(estimate.getLow());
         String band = estimate.hasHigh() ? low + " to " + unit.apply(estimate.getHigh()) : low + " or more";
-        if (!estimate.hasValue()) {
+        if (!estimate.hasValue() || band.equals(unit.apply(estimate.getValue()) + " or more")) {
             return band + " (" + basis + ")";
         }
         String value = unit.apply(estimate.getValue());
