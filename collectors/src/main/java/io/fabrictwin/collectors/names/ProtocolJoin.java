@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * no chips, and may name a port by an alias or in short. Thread-safe.
  */
 public final class ProtocolJoin {
-    /** How long gNMI gets to list an interface, before SNMP's readings of it go out under SNMP's name. */
+    /** How long gNMI gets to list an interface, or to give a counter again, before SNMP stands in for it. */
     static final long GRACE_NS = Duration.ofSeconds(30).toNanos();
 
     private static final int MAX_INTERFACES = 1 << 14;
@@ -40,6 +40,12 @@ public final class ProtocolJoin {
     /** Where each of SNMP's interfaces was last sent. */
     private final Map<String, Place> sent = new HashMap<>();
 
+    /**
+     * By the metric's id: until when a counter that gNMI gives is not taken from SNMP. An agent answers from a cache of unknown
+     * age, so its rates are worse, and its values would go backwards between gNMI's.
+     */
+    private final Map<Place, long[]> heldUntilNs = new HashMap<>();
+
     private long firstSnmpNs = -1;
     private boolean gnmiHasOptics;
 
@@ -50,11 +56,18 @@ public final class ProtocolJoin {
     /** Takes a frame of either protocol, and returns those to send for it. */
     public synchronized List<Frame> join(String protocol, Frame frame, long nowNs) {
         if (!protocol.equals("snmp")) {
-            learn(frame);
+            learn(frame, nowNs);
             return List.of(frame);
         }
         firstSnmpNs = firstSnmpNs < 0 ? nowNs : firstSnmpNs;
-        return move(frame, nowNs - firstSnmpNs >= GRACE_NS);
+        return move(frame, nowNs);
+    }
+
+    /** Once gNMI is lost, SNMP's counters take over at once. */
+    public synchronized void lost(String protocol) {
+        if (!protocol.equals("snmp")) {
+            heldUntilNs.clear();
+        }
     }
 
     /** One reading of the box by each protocol, with gNMI's first. */
@@ -62,30 +75,46 @@ public final class ProtocolJoin {
         ProtocolJoin join = new ProtocolJoin(box);
         join.firstSnmpNs = 0;
         return results.stream()
-                .map(result -> result.withFrames(result.frames().stream()
-                        .flatMap(frame -> join.join(result.protocol(), frame, GRACE_NS).stream())
-                        .toList()))
+                .map(result ->
+                        result.withFrames(result.frames().stream()
+                                .flatMap(frame -> join
+                                        .join(
+                                                result.protocol(),
+                                                frame,
+                                                result.protocol().equals("snmp") ? GRACE_NS : 0)
+                                        .stream())
+                                .toList()))
                 .toList();
     }
 
-    private void learn(Frame frame) {
+    private void learn(Frame frame, long nowNs) {
         devices.add(frame.device());
         gnmiHasOptics |= frame.readings(Kind.OPTIC).has(Metric.RX_POWER_DBM);
         for (Kind kind : List.of(Kind.PORT, Kind.LINK)) {
             Readings table = frame.readings(kind);
             for (String name : table.gone()) {
-                if (places.remove(name, new Place(frame.device(), kind, name))) {
+                Place place = new Place(frame.device(), kind, name);
+                heldUntilNs.remove(place);
+                if (places.remove(name, place)) {
                     listed.remove(name);
                 }
             }
             for (int row = 0; row < table.rows() && places.size() < MAX_INTERFACES; row++) {
-                places.put(table.name(row), new Place(frame.device(), kind, table.name(row)));
+                Place place = new Place(frame.device(), kind, table.name(row));
+                places.put(table.name(row), place);
                 listed.add(table.name(row));
+                for (Metric metric : Metric.of(kind)) {
+                    if (metric.type() == Metric.Type.COUNTER && table.has(row, metric)) {
+                        heldUntilNs.computeIfAbsent(place, unused -> new long[Metric.ALL.size()])[metric.id()] =
+                                nowNs + GRACE_NS;
+                    }
+                }
             }
         }
     }
 
-    private List<Frame> move(Frame frame, boolean graceIsOver) {
+    private List<Frame> move(Frame frame, long nowNs) {
+        boolean graceIsOver = nowNs - firstSnmpNs >= GRACE_NS;
         Map<String, FrameBuilder> moved = new TreeMap<>();
         for (Kind kind : List.of(Kind.PORT, Kind.LINK)) {
             Readings table = frame.readings(kind);
@@ -103,7 +132,7 @@ public final class ProtocolJoin {
                 }
                 if (place != null) {
                     leave(table.name(row), place, moved);
-                    copy(table, row, place, moved);
+                    copy(table, row, place, nowNs, moved);
                 }
             }
         }
@@ -117,6 +146,7 @@ public final class ProtocolJoin {
                         optics,
                         row,
                         new Place(port.device(), Kind.OPTIC, new LaneName(port.name(), lane.number()).toString()),
+                        nowNs,
                         moved);
             }
         }
@@ -127,7 +157,7 @@ public final class ProtocolJoin {
         // A box that is only its chips gets no device of its own.
         for (String device : devices.contains(box) ? Set.of(box) : devices) {
             for (int row = 0; row < own.rows(); row++) {
-                copy(own, row, new Place(device, Kind.DEVICE, ""), moved);
+                copy(own, row, new Place(device, Kind.DEVICE, ""), nowNs, moved);
             }
         }
         return moved.values().stream()
@@ -159,12 +189,14 @@ public final class ProtocolJoin {
         }
     }
 
-    private void copy(Readings table, int row, Place place, Map<String, FrameBuilder> moved) {
+    private void copy(Readings table, int row, Place place, long nowNs, Map<String, FrameBuilder> moved) {
+        long[] held = heldUntilNs.get(place);
         for (Metric metric : Metric.ALL) {
             boolean isOfWholeBox =
                     place.kind() == Kind.DEVICE && (metric == Metric.ALIASES || metric.type() == Metric.Type.COUNTER);
             if (!table.has(row, metric)
                     || !metric.appliesTo(place.kind())
+                    || (held != null && nowNs < held[metric.id()])
                     || (isOfWholeBox && !place.device().equals(box))) {
                 continue;
             }

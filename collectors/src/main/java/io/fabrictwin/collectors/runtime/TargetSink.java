@@ -104,6 +104,10 @@ final class TargetSink implements SampleSink {
     @Override
     public void disconnected(String reason) {
         enter(State.DISCONNECTED);
+        ProtocolJoin join = shared.joins().get(device);
+        if (join != null) {
+            join.lost(protocol);
+        }
         problem(reason);
     }
 

@@ -47,6 +47,22 @@ class ProtocolJoinTest {
                         "lc1/asic0 Ethernet4=2");
     }
 
+    @Test
+    void aCounterComesFromSnmpOnlyWhileGnmiDoesNotGiveIt() {
+        gnmi("lc1", "Ethernet4");
+        Frame counted = new FrameBuilder("lc1")
+                .put(Kind.PORT, "Ethernet0", 1, Metric.IN_BYTES, 7)
+                .build("", 1);
+
+        join.join("gnmi", counted, 0);
+        assertThat(snmp(1)).containsExactly("lc1 uptime", "lc1 Ethernet4=2");
+        assertThat(snmp(ProtocolJoin.GRACE_NS)).contains("lc1 Ethernet0=1");
+
+        join.join("gnmi", counted, ProtocolJoin.GRACE_NS);
+        join.lost("gnmi");
+        assertThat(snmp(ProtocolJoin.GRACE_NS + 1)).contains("lc1 Ethernet0=1");
+    }
+
     private void gnmi(String device, String port) {
         join.join(
                 "gnmi",
@@ -71,7 +87,9 @@ class ProtocolJoinTest {
             Readings ports = moved.readings(Kind.PORT);
             ports.gone().forEach(port -> rows.add(moved.device() + " " + port + " gone"));
             for (int row = 0; row < ports.rows(); row++) {
-                rows.add(moved.device() + " " + ports.name(row) + "=" + ports.number(row, Metric.IN_BYTES));
+                if (ports.has(row, Metric.IN_BYTES)) {
+                    rows.add(moved.device() + " " + ports.name(row) + "=" + ports.number(row, Metric.IN_BYTES));
+                }
             }
         }
         return rows;
