@@ -157,16 +157,22 @@ final class Block {
 
     /**
      * Drops the VOQs whose bytes were never counted. One with no row in a window was idle in it, unless its leaf's ports sent
-     * bytes that none of its VOQs tells of: then they were read later, or for the first time.
+     * bytes that none of its VOQs tells of: then they were read later.
+     *
+     * @param first whether it begins the recording, where some VOQs have yet to be read twice when others have a rate
      */
-    void close() {
+    void close(boolean first) {
         for (Leaf leaf : leaves.values()) {
             leaf.voqs.removeIf(voq -> voq.seconds.sum() == 0);
             leaf.ports.values().forEach(port -> port.voqs.removeIf(voq -> voq.seconds.sum() == 0));
+            boolean begun = !first;
             for (int window = 0; window < windows; window++) {
                 int at = window;
-                boolean read = leaf.voqs.stream().anyMatch(voq -> voq.seconds.at(at) > 0)
-                        || leaf.ports.values().stream().noneMatch(port -> port.isActive(port.inBps.at(at)));
+                boolean counted = leaf.voqs.stream().anyMatch(voq -> voq.seconds.at(at) > 0);
+                boolean read = counted
+                        ? begun
+                        : leaf.ports.values().stream().noneMatch(port -> port.isActive(port.inBps.at(at)));
+                begun |= counted;
                 leaf.voqs.stream()
                         .filter(voq -> read && Double.isNaN(voq.seconds.at(at)))
                         .forEach(voq -> voq.seconds.set(at, leaf.seconds.at(at)));

@@ -137,7 +137,7 @@ final class LoadReader {
                                 .count()
                         >= LEAST_SAMPLES);
         if (enough) {
-            block.close();
+            block.close(phases.all().isEmpty());
             phases.add(Phase.of(block, topology, blockS, settings));
         }
         int affordable = MOST_BLOCK_READINGS / Math.max(1, block.voqCount());
