@@ -47,6 +47,10 @@ public final class Demo implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final int SNMP_LEAVES = 2;
     private static final int DEVICES_AT_TWO_SECONDS = 100;
+
+    /** SONiC refreshes its counters every 10 s and its links' states every 30 s, and would miss the script's faults. */
+    private static final int SONIC_STRETCH = 5;
+
     private static final DateTimeFormatter RUN_NAME =
             DateTimeFormatter.ofPattern("'demo-'uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
@@ -81,7 +85,7 @@ public final class Demo implements AutoCloseable {
             throw new BadInputException("the demo's script needs the fabric elements, which " + Json.label(dialect)
                     + " does not show; give eos, sonic, fboss or native");
         }
-        Scenario scenario = DemoScenario.of(preset);
+        Scenario scenario = DemoScenario.of(preset, dialect == Dialect.SONIC ? SONIC_STRETCH : 1);
         ServedFabric fabric = ServedFabric.start(scenario, ServeOptions.loopback(dialect, dialect.usualLayout()));
         Pipeline pipeline = null;
         try {
@@ -188,7 +192,8 @@ public final class Demo implements AutoCloseable {
 
     /** The first leaves' ports are polled over SNMP as well. */
     private static CollectorSettings targets(ServedFabric fabric, Dialect dialect, Topology topology) {
-        String yaml = "sample-interval: " + (topology.devices() <= DEVICES_AT_TWO_SECONDS ? "2s" : "5s") + "\n"
+        int seconds = dialect == Dialect.SONIC ? 10 : topology.devices() <= DEVICES_AT_TWO_SECONDS ? 2 : 5;
+        String yaml = "sample-interval: " + seconds + "s\n"
                 // EOS has eight queues on every port, most of which never change.
                 + "suppress-redundant: " + (dialect == Dialect.EOS) + "\ntimeout: 30s\n"
                 + ServedReport.scraping(Objects.requireNonNull(fabric.hostsUrl()), topology.hosts())

@@ -26,9 +26,14 @@ public final class DemoScenario {
     private DemoScenario() {}
 
     public static Scenario of(Preset preset) {
+        return of(preset, 1);
+    }
+
+    /** With a script that takes {@code stretch} times as long. */
+    public static Scenario of(Preset preset, int stretch) {
         Topology fabric = preset.topology();
         Topology topology = fabric.withHosts(fabric.leaves() % 16 == 0 ? 8 : 4);
-        return Scenario.on(topology).withJobs(jobs(topology)).withFaults(faults(topology));
+        return Scenario.on(topology).withJobs(jobs(topology)).withFaults(faults(topology, stretch * SECOND));
     }
 
     private static List<Job> jobs(Topology topology) {
@@ -58,21 +63,21 @@ public final class DemoScenario {
         return new Job(name, ports, List.of(steps), Job.ENDLESS, 0, Scenario.NEVER, 5 * MS, 1e-4, 40 * MS, 0);
     }
 
-    private static List<Fault> faults(Topology topology) {
+    private static List<Fault> faults(Topology topology, long unitNs) {
         Part element = topology.devicePart(topology.leaves() + 3);
         Part receiver = topology.portPart(topology.firstPort(2));
         Part decaying = topology.endPart(topology.endsOf(5)[1]);
         return List.of(
-                Fault.of(Fault.Type.LINK_DOWN, topology.endPart(topology.endsOf(3)[2]), 12 * SECOND, 24 * SECOND),
-                Fault.of(Fault.Type.REBOOT, element, 32 * SECOND, 44 * SECOND),
-                new Fault(Fault.Type.SLOW_RECEIVER, receiver, 100 * SECOND, 130 * SECOND, 0.4, 0, 0),
-                Fault.of(Fault.Type.TELEMETRY_OUTAGE, topology.devicePart(6), 150 * SECOND, 170 * SECOND),
-                new Fault(Fault.Type.DECAY, decaying, 180 * SECOND, 420 * SECOND, 1e-7, 120 * SECOND, 0),
+                Fault.of(Fault.Type.LINK_DOWN, topology.endPart(topology.endsOf(3)[2]), 12 * unitNs, 24 * unitNs),
+                Fault.of(Fault.Type.REBOOT, element, 32 * unitNs, 44 * unitNs),
+                new Fault(Fault.Type.SLOW_RECEIVER, receiver, 100 * unitNs, 130 * unitNs, 0.4, 0, 0),
+                Fault.of(Fault.Type.TELEMETRY_OUTAGE, topology.devicePart(6), 150 * unitNs, 170 * unitNs),
+                new Fault(Fault.Type.DECAY, decaying, 180 * unitNs, 420 * unitNs, 1e-7, 120 * unitNs, 0),
                 new Fault(
                         Fault.Type.SLOW_GPU,
                         topology.portPart(topology.hosts().port(2, 1)),
-                        200 * SECOND,
-                        290 * SECOND,
+                        200 * unitNs,
+                        290 * unitNs,
                         0.5,
                         0,
                         0));
