@@ -7,8 +7,8 @@ import io.fabrictwin.schemas.input.Text;
 import io.fabrictwin.schemas.input.UnavailableException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
-import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.TypeConversionException;
@@ -24,7 +24,7 @@ public final class Cli {
     /** Returns the exit status. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
         RootCommand root = new RootCommand();
-        int status = new CommandLine(root)
+        int status = root.commandLine(List.of(args))
                 .setOut(out)
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,9 +1,11 @@
 package io.fabrictwin.app.cli;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.config.Configurator;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
@@ -18,8 +20,9 @@ import picocli.CommandLine.Spec;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         usageHelpAutoWidth = true,
-        versionProvider = RootCommand.Version.class,
-        subcommands = {
+        versionProvider = RootCommand.Version.class)
+final class RootCommand implements Callable<Integer> {
+    private static final List<Class<?>> COMMANDS = List.of(
             // The pipeline
             DemoCommand.class,
             RunCommand.class,
@@ -47,9 +50,8 @@ import picocli.CommandLine.Spec;
             // The emulator
             SimulateCommand.class,
             EmulateCommand.class,
-            CompletionCommand.class,
-        })
-final class RootCommand implements Callable<Integer> {
+            CompletionCommand.class);
+
     @Spec
     CommandSpec spec;
 
@@ -62,6 +64,19 @@ final class RootCommand implements Callable<Integer> {
             Configurator.setRootLevel(Level.INFO);
             Configurator.setLevel("io.fabrictwin", Level.DEBUG);
         }
+    }
+
+    /** Building a command takes about 10 ms, so those that the arguments do not name get only their line in the help. */
+    CommandLine commandLine(List<String> args) {
+        CommandLine root = new CommandLine(this);
+        for (Class<?> type : COMMANDS) {
+            Command command = type.getAnnotation(Command.class);
+            CommandSpec listed = CommandSpec.create();
+            listed.usageMessage().description(command.description());
+            root.addSubcommand(
+                    command.name(), args.contains(command.name()) || args.contains("completion") ? type : listed);
+        }
+        return root;
     }
 
     boolean verbose() {
