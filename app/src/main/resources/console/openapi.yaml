@@ -870,6 +870,7 @@ components:
         devices_known: { type: integer }
         links_up: { type: integer }
         links_total: { type: integer }
+        links_unjudged: { type: [integer, "null"] }
         open_incidents: { type: integer }
         worst_leaf: { type: string }
         worst_headroom: { $ref: "#/components/schemas/Estimate" }

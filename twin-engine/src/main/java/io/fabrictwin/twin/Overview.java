@@ -84,6 +84,17 @@ final class Overview {
         return up;
     }
 
+    private static boolean isJudged(Link link, Incidents incidents) {
+        for (End end : link.ends()) {
+            boolean watched =
+                    end.status().state() == EndState.UP && end.status().countsErrors();
+            if (end.node().isReporting() && (watched || end.decay() != null)) {
+                return true;
+            }
+        }
+        return !incidents.risks().isEmpty() && incidents.risks().containsKey(link.subject());
+    }
+
     static FabricWindow.Builder of(LearnedFabric fabric, List<DeviceWindow> devices, Incidents incidents) {
         FabricWindow.Builder overview = FabricWindow.newBuilder()
                 .setDevicesKnown(devices.size())
@@ -93,6 +104,9 @@ final class Overview {
                 .setLinksTotal((int)
                         fabric.links().stream().filter(link -> !link.isPort()).count())
                 .setLinksUp(countUp(fabric.links()))
+                .setLinksUnjudged((int) fabric.links().stream()
+                        .filter(link -> !link.isPort() && !isJudged(link, incidents))
+                        .count())
                 .setOpenIncidents(incidents.open().size());
         devices.stream()
                 .filter(DeviceWindow::hasHeadroom)

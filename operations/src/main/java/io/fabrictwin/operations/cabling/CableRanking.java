@@ -2,10 +2,12 @@ package io.fabrictwin.operations.cabling;
 
 import io.fabrictwin.analytics.store.client.TimeRange;
 import io.fabrictwin.analytics.store.read.StoredRun;
+import io.fabrictwin.analytics.store.read.Windowed;
 import io.fabrictwin.operations.status.Freshness;
 import io.fabrictwin.schemas.catalogue.Endpoint;
 import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.incidents.IncidentType;
+import io.fabrictwin.schemas.wire.results.FabricWindow;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.LinkWindow;
 import io.fabrictwin.schemas.wire.results.OpticWindow;
@@ -80,8 +82,17 @@ public record CableRanking(
         Map<String, List<Incident>> incidents = run.incidents(range).stream()
                 .filter(incident -> IncidentType.of(incident.getKind()).isOfLink())
                 .collect(Collectors.groupingBy(Incident::getSubject));
-        NotableCables notable = NotableCables.read(run, atNs, incidents.keySet(), CableRanking::isAtFault);
-        WiringSnapshot snapshot = notable.snapshot();
+        Windowed<FabricWindow> window = run.latestFabric(TimeRange.until(atNs));
+        // The windows of 0.1.0 have no count of the unjudged.
+        FabricWindow counts = window != null && window.value().hasLinksUnjudged() ? window.value() : null;
+        WiringSnapshot notable = window == null || counts == null
+                ? null
+                : NotableCables.read(
+                        run,
+                        window,
+                        incidents.values().stream().flatMap(List::stream).toList(),
+                        CableRanking::isAtFault);
+        WiringSnapshot snapshot = notable != null ? notable : WiringSnapshot.orEmpty(run, atNs);
         CableLocations locations = new CableLocations(snapshot, plan);
         Collection<List<LinkWindow>> cables = byCable(snapshot.links());
         List<Ranked> ranked = new ArrayList<>();
@@ -101,9 +112,13 @@ public record CableRanking(
         return new CableRanking(
                 run.scope().fabric(),
                 run.scope().run(),
-                Freshness.of(run.latestFabric(TimeRange.until(atNs)), atNs),
-                notable.seen(),
-                notable.unjudged(),
+                Freshness.of(window, atNs),
+                counts != null ? counts.getLinksTotal() : cables.size(),
+                counts != null
+                        ? counts.getLinksUnjudged()
+                        : (int) cables.stream()
+                                .filter(ends -> ends.stream().noneMatch(CableRanking::isJudged))
+                                .count(),
                 lit.size(),
                 (int) lit.stream()
                         .filter(optic -> !optic.getRxDbm().hasLimit()
@@ -183,6 +198,11 @@ public record CableRanking(
                 evidence,
                 repair,
                 repair == null ? "" : repair.describe(location.end(repair.at()).describe()));
+    }
+
+    private static boolean isJudged(LinkWindow end) {
+        boolean countsErrors = end.hasCrcErrorsPerS() || end.hasFecCorrectedPerS() || end.hasFecUncorrectedPerS();
+        return end.getRisk() > 0 || (end.getState() == LinkWindow.State.UP && countsErrors);
     }
 
     private static boolean isAtFault(@Nullable OpticWindow optic) {

@@ -20,6 +20,7 @@ public record EndStatus(
         EndState state,
         boolean hasStatus,
         boolean shut,
+        boolean countsErrors,
         long sinceNs,
         long aliveNs,
         long stillSinceNs,
@@ -29,7 +30,8 @@ public record EndStatus(
         long cellsPerS,
         @Nullable Degradation decay) {
 
-    public static final EndStatus UNSEEN = new EndStatus(EndState.UNKNOWN, false, false, 0, 0, 0, 0, -1, 0, 0, null);
+    public static final EndStatus UNSEEN =
+            new EndStatus(EndState.UNKNOWN, false, false, false, 0, 0, 0, 0, -1, 0, 0, null);
 
     public boolean hasWorked() {
         return aliveNs != 0;
@@ -45,6 +47,7 @@ public record EndStatus(
                 EndState.STALLED,
                 false,
                 shut,
+                countsErrors,
                 stillSinceNs,
                 aliveNs,
                 stillSinceNs,

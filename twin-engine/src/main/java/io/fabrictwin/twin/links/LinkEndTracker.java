@@ -90,6 +90,9 @@ final class LinkEndTracker {
                 state,
                 hasStatus,
                 shut,
+                series.rate(row, Metric.CRC_ERRORS) >= 0
+                        || series.rate(row, Metric.FEC_CORRECTED) >= 0
+                        || series.rate(row, Metric.FEC_UNCORRECTED) >= 0,
                 sinceNs,
                 aliveNs,
                 stillSinceNs,

@@ -152,18 +152,22 @@ public final class History {
                 with(List.of(scope, widened(tier)), names));
     }
 
-    /** Rates are summed over the ports that have them, which {@code ports_reporting} counts. The rest are the worst port's. */
+    /** Rates are summed over the ports that have them, which {@code ports_reporting} counts. The rest are the worst port's. A port that
+     * misses part of a step counts as the mean of the others then. */
     private Series group(Tier tier, String which, Object... names) {
         return read(
                 Stream.concat(Stream.of("ports_reporting"), OF_A_GROUP.stream()).toList(),
-                "SELECT toUnixTimestamp64Milli(max(last)) AS ms, count(each_out_bps_avg), "
+                "SELECT toUnixTimestamp64Milli(max(time)) AS ms, max(ports), "
                         + join(
                                 OF_A_GROUP,
-                                column -> (column.endsWith("_avg") ? "sum" : "max") + "(each_" + column + ")")
-                        + " FROM (SELECT " + step(tier) + " AS step, max(time) AS last, "
+                                column -> (column.endsWith("_avg")
+                                                ? "max(ports) * avgWeighted(each_%s, weight)"
+                                                : "max(each_%s)")
+                                        .formatted(column))
+                        + " FROM (SELECT time, count(out_bps_avg) AS ports, sumIf(windows, out_bps_avg IS NOT NULL) AS weight, "
                         + join(OF_A_GROUP, column -> RollupTables.merged(column) + " AS each_" + column)
                         + " FROM port_" + tier.name() + " WHERE ? AND ? AND " + which
-                        + " GROUP BY step, device, port) GROUP BY step ORDER BY ms",
+                        + " GROUP BY time) GROUP BY " + step(tier) + " ORDER BY ms",
                 with(List.of(scope, widened(tier)), names));
     }
 

@@ -34,14 +34,6 @@ public final class WindowParts {
     /** What one leaf sends to another. It is {@code guessed} from port totals where no VOQ counts it. */
     public record Flow(String ingress, String egress, double bps, boolean guessed) {}
 
-    /**
-     * All the fabric's cables.
-     *
-     * @param unjudged those of which no end has a risk, or is up and has error counters
-     * @param notable both ends of those that have a risk, or were asked for
-     */
-    public record Cables(int seen, int unjudged, List<String> notable) {}
-
     /** The names go in the request's URL. */
     private static final int DEVICES_IN_A_QUERY = 512;
 
@@ -86,28 +78,25 @@ public final class WindowParts {
     }
 
     public List<LinkWindow> linksOf(String device) {
-        return whole(ColumnarTable.LINKS, LinkWindow.class, List.of(device), "true");
+        return linksOf(List.of(device));
+    }
+
+    public List<LinkWindow> linksOf(List<String> devices) {
+        return whole(ColumnarTable.LINKS, LinkWindow.class, devices, "true");
     }
 
     /** The ends of other devices that name this one as their peer. */
     public List<LinkWindow> linksToward(String device) {
-        Subquery ends = latest(ColumnarTable.LINKS, null, "peer_device");
-        List<String> peers = server.list(
-                row -> row.getString(1),
-                "SELECT DISTINCT device FROM " + ends.text + " WHERE peer_device = ?",
-                ends.with(device));
-        return whole(ColumnarTable.LINKS, LinkWindow.class, peers, "peer_device = ?", device);
+        return linksWhere("peer_device", "peer_device = ?", device);
     }
 
     /** The ends that are down or isolated. */
     public List<LinkWindow> linksOutOfUse() {
-        String outOfUse = "state IN ('down', 'isolated')";
-        Subquery ends = latest(ColumnarTable.LINKS, null, "state");
-        List<String> devices = server.list(
-                row -> row.getString(1),
-                "SELECT DISTINCT device FROM " + ends.text + " WHERE " + outOfUse,
-                ends.with());
-        return whole(ColumnarTable.LINKS, LinkWindow.class, devices, outOfUse);
+        return linksWhere("state", "state IN ('down', 'isolated')");
+    }
+
+    public List<LinkWindow> linksAtRisk() {
+        return linksWhere("risk", "risk > 0");
     }
 
     public List<Bundle> bundles() {
@@ -125,33 +114,6 @@ public final class WindowParts {
         } catch (IOException e) {
             throw server.failure(e);
         }
-    }
-
-    /** Takes the ends and the devices whose cables are to be notable. Each end is a half of its cable, if either names the other. */
-    public Cables cables(List<String> ends, List<String> devices) {
-        Subquery all = latest(
-                ColumnarTable.LINKS,
-                null,
-                "link",
-                "peer_device",
-                "peer_link",
-                "state",
-                "risk",
-                "crc_errors_per_s",
-                "fec_corrected_per_s",
-                "fec_uncorrected_per_s");
-        return server.list(
-                        row -> new Cables((int) row.getLong(1), (int) row.getLong(2), row.getList(3)),
-                        """
-                SELECT toUInt32(sum(share)), toUInt32(sumIf(share, NOT judged)), groupArrayIf(end, notable) FROM (
-                    SELECT arrayJoin(if(peer_device = '', [concat(device, '|', link)], [concat(device, '|', link), concat(peer_device, '|', peer_link)])) AS end,
-                        min(if(peer_device = '', 1, 0.5)) AS share,
-                        max(risk > 0 OR (state = 'up' AND coalesce(crc_errors_per_s, fec_corrected_per_s, fec_uncorrected_per_s) IS NOT NULL)) AS judged,
-                        max(risk > 0 OR concat(device, '|', link) IN ? OR device IN ?) AS notable
-                    FROM %s GROUP BY end)""".formatted(all.text),
-                        Stream.concat(Stream.of(ends, devices), all.values.stream())
-                                .toArray())
-                .get(0);
     }
 
     public List<LinkWindow> links(List<Endpoint> ends) {
@@ -206,6 +168,16 @@ public final class WindowParts {
                 "SELECT ingress_device, egress_device, sum(drained_bps), max(guessed) FROM " + voqs.text
                         + " WHERE drained_bps > 0 GROUP BY ingress_device, egress_device",
                 voqs.with());
+    }
+
+    /** Reads one column of all links, and the others only of the devices that have such a link. */
+    private List<LinkWindow> linksWhere(String column, String which, Object... values) {
+        Subquery ends = latest(ColumnarTable.LINKS, null, column);
+        List<String> devices = server.list(
+                row -> row.getString(1),
+                "SELECT DISTINCT device FROM " + ends.text + " WHERE " + which,
+                ends.with(values));
+        return whole(ColumnarTable.LINKS, LinkWindow.class, devices, which, values);
     }
 
     private <T> List<T> whole(
