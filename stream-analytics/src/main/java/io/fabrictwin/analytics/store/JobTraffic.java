@@ -4,6 +4,7 @@ import io.fabrictwin.analytics.store.JobTable.Allocation;
 import io.fabrictwin.analytics.store.client.ClickHouse;
 import io.fabrictwin.analytics.store.client.Sql;
 import io.fabrictwin.analytics.store.client.TimeRange;
+import io.fabrictwin.analytics.store.schema.ColumnarTable;
 import io.fabrictwin.schemas.results.Estimates;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.Basis;
@@ -28,6 +29,7 @@ public final class JobTraffic {
     private static final int SAMPLED_PORTS = 256;
 
     private static final String DEVICE_OF_PORT = "splitByChar('|', name)[1]";
+    private static final String INTAKE = "(SELECT *, in_bps AS in_bps_avg FROM " + ColumnarTable.PORT_INTAKE + ")";
     private static final long MINUTE_NS = 60_000_000_000L;
 
     /** What a job's hosts sent in one period, as the mean of its ports that were seen. */
@@ -101,7 +103,8 @@ public final class JobTraffic {
                                 FROM (SELECT time, concat(device, '|', port) AS name, in_bps_avg FROM %s
                                     WHERE ? AND ? AND in_bps_avg IS NOT NULL AND device IN (SELECT %2$s FROM j ARRAY JOIN sampled AS name)) AS p
                                 INNER JOIN (SELECT key, length(sampled) AS size, arrayJoin(sampled) AS name FROM j) AS held USING name
-                                GROUP BY key, ns HAVING 2 * count() >= any(size) ORDER BY ns""".formatted(SAMPLED_PORTS, DEVICE_OF_PORT, tier.view),
+                                GROUP BY key, ns HAVING 2 * count() >= any(size) ORDER BY ns""".formatted(
+                                        SAMPLED_PORTS, DEVICE_OF_PORT, tier.endsAfterNs == 0 ? INTAKE : tier.view),
                                 scope.fabric(),
                                 only,
                                 new Sql.Time(range.toNs()),

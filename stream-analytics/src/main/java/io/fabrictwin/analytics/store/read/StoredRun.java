@@ -174,12 +174,15 @@ public final class StoredRun {
 
     /** The fabric's last window in the range. */
     public @Nullable Windowed<FabricWindow> latestFabric(TimeRange range) {
-        List<Windowed<FabricWindow>> last = windows(
-                ResultTable.FABRIC.view(),
-                ResultTable.FABRIC.columns(),
-                FabricWindow.class,
-                range,
-                "ORDER BY time DESC LIMIT 1");
+        MessageColumns columns = ResultTable.FABRIC.columns();
+        List<Windowed<FabricWindow>> last = server.list(
+                row -> new Windowed<>(row.getLong(1), row.getLong(2), (FabricWindow) columns.read(row, 3)),
+                "SELECT toUnixTimestamp64Nano(time), window_ns, " + columns.selection() + " FROM "
+                        + ResultTable.FABRIC.view() + " WHERE ? AND time = (SELECT maxOrNull(time) FROM "
+                        + ResultTable.FABRIC.table() + " WHERE ? AND ?)",
+                scope,
+                scope,
+                range);
         return last.isEmpty() ? null : last.get(0);
     }
 

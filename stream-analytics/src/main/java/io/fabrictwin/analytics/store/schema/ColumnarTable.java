@@ -53,6 +53,9 @@ public enum ColumnarTable {
             "egress_device",
             Map.of("offered_bps", "drained_bps", "credit_bps", "drained_bps"));
 
+    /** What hosts send, from {@code port_windows}. A query of a view reads all of that view's arrays. */
+    public static final String PORT_INTAKE = "port_intake";
+
     private final String subject;
     private final MessageColumns columns;
     private final int field;
@@ -121,19 +124,15 @@ public enum ColumnarTable {
                 "ENGINE = ReplacingMergeTree PRIMARY KEY (" + key + ") ORDER BY (" + key + ", time, part) "
                         + TableClauses.of(Retention.Tier.RAW, "index_granularity = 128, ")));
         statements.add("ALTER TABLE " + table() + " ADD INDEX IF NOT EXISTS by_time time TYPE minmax");
-        statements.add("CREATE OR REPLACE VIEW " + view() + " AS "
-                + select(column -> column.name().equals(owner) ? owner : unfolded(column)) + " FROM " + table()
-                + " AS t FINAL ARRAY JOIN "
-                + arrays.stream()
-                        .map(column -> "t.%s AS `%s_`".formatted(Sql.name(column.name()), column.name()))
-                        .collect(Collectors.joining(", "))
-                + (rowColumns.isEmpty()
-                        ? ""
-                        : " UNION ALL "
-                                + select(column -> rowColumns.contains(column.name())
-                                        ? Sql.name(column.name())
-                                        : "defaultValueOfTypeName('" + column.type() + "')")
-                                + " FROM " + rowTable() + " FINAL"));
+        statements.add(view(view(), columns.columns(), rowColumns));
+        if (this == PORTS) {
+            statements.add(view(
+                    PORT_INTAKE,
+                    columns.columns().stream()
+                            .filter(column -> Set.of(owner, "port", "in_bps").contains(column.name()))
+                            .toList(),
+                    rowColumns));
+        }
         return statements;
     }
 
@@ -163,9 +162,28 @@ public enum ColumnarTable {
                         arrays.stream().map("t.`%1$s` AS `%1$s_`"::formatted).collect(Collectors.joining(", ")));
     }
 
-    private String select(Function<Column, String> value) {
+    private String view(String name, List<Column> shown, Set<String> rowColumns) {
+        return "CREATE OR REPLACE VIEW " + name + " AS "
+                + select(shown, column -> column.name().equals(owner) ? owner : unfolded(column)) + " FROM " + table()
+                + " AS t FINAL ARRAY JOIN "
+                + shown.stream()
+                        .filter(column -> !column.name().equals(owner))
+                        .map(column -> "t.%s AS `%s_`".formatted(Sql.name(column.name()), column.name()))
+                        .collect(Collectors.joining(", "))
+                + (rowColumns.isEmpty()
+                        ? ""
+                        : " UNION ALL "
+                                + select(
+                                        shown,
+                                        column -> rowColumns.contains(column.name())
+                                                ? Sql.name(column.name())
+                                                : "defaultValueOfTypeName('" + column.type() + "')")
+                                + " FROM " + rowTable() + " FINAL");
+    }
+
+    private static String select(List<Column> shown, Function<Column, String> value) {
         return "SELECT fabric, run, time, window_ns, "
-                + columns.columns().stream()
+                + shown.stream()
                         .map(column -> value.apply(column) + " AS " + Sql.name(column.name()))
                         .collect(Collectors.joining(", "));
     }

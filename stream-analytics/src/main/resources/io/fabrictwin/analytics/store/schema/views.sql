@@ -116,13 +116,12 @@ SELECT device, step, packets, covered_share,
     greatest(high_ns[3], ifNull(p999_ns, 0)) AS p999_ns_high
 FROM (
     SELECT device, step, arraySum(low.2) AS packets,
-        if(arraySum(value.2) >= 0.25 * packets, 1 - arraySum(uncovered.2) / packets, 1) AS covered_share,
+        if(arraySum(value.2) >= 0.25 * packets, 1 - arraySum(high.3) / packets, 1) AS covered_share,
         arraySum(value.2) / packets / covered_share AS known,
         arrayMap((q, best, most) -> known >= 0.9 AND (1 - known <= (1 - q) / 4 OR most <= 4 * best),
             [0.5, 0.99, 0.999], value_ns, high_ns) AS stands,
-        arrayMap(bucket -> if(covered_share < 1, (uncovered.2)[indexOf(uncovered.1, bucket)], 0), high.1) AS left_out,
-        arrayMap((all, out) -> if(out < 0.99 * all, all - out, 0), high.2, left_out) AS high_covered,
-arrayCumSum(value.2) AS value_upto, arrayMap(q -> q * value_upto[-1], [0.5, 0.99, 0.999]) AS value_wanted,
+        if(covered_share < 1, arrayMap((all, out) -> if(out < 0.99 * all, all - out, 0), high.2, high.3), high.2) AS high_covered,
+        arrayCumSum(value.2) AS value_upto, arrayMap(q -> q * value_upto[-1], [0.5, 0.99, 0.999]) AS value_wanted,
         arrayMap((w, i) -> exp2(((value.1)[i] + 1 - (value_upto[i] - w) / (value.2)[i]) / 32),
             value_wanted, arrayMap(w -> arrayFirstIndex(upto -> upto >= w, value_upto), value_wanted)) AS value_ns,
         arrayCumSum(low.2) AS low_upto,
@@ -134,8 +133,11 @@ arrayCumSum(value.2) AS value_upto, arrayMap(q -> q * value_upto[-1], [0.5, 0.99
             high_wanted, arrayMap(w -> arrayFirstIndex(upto -> upto >= w, high_upto), high_wanted)) AS high_ns
     FROM (
         SELECT device, step, sumMap(value_buckets, value_packets) AS value,
-            sumMap(low_buckets, low_packets) AS low, sumMap(high_buckets, high_packets) AS high,
-            sumMap(uncovered_buckets, uncovered_packets) AS uncovered
+            sumMap(low_buckets, low_packets) AS low,
+            -- For each bucket, the packets of the high side and the uncovered ones among them.
+            sumMap(arrayConcat(high_buckets, uncovered_buckets),
+                arrayConcat(high_packets, arrayMap(each -> 0, uncovered_packets)),
+                arrayConcat(arrayMap(each -> 0, high_packets), uncovered_packets)) AS high
         FROM latency_history(fabric = {fabric:String}, run = {run:String},
             since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32})
         GROUP BY device, step)
