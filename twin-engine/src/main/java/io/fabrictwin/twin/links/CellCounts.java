@@ -40,7 +40,8 @@ record CellCounts(double in, double out, double net, double seconds, long readNs
 
     /** Whether both cover the same time, as the links of one sample do. */
     boolean isOfSameSample(CellCounts other) {
-        return Math.abs(seconds - other.seconds) < 0.01 * seconds;
+        return Math.abs(seconds - other.seconds) < 0.01 * seconds
+                && (double) Math.abs(readNs - other.readNs) / 1e9 < 0.1 * seconds;
     }
 
     long startNs() {

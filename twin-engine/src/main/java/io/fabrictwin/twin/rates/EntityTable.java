@@ -225,28 +225,37 @@ public final class EntityTable {
                 }
             }
         }
-        byte source = source(readings);
         for (Metric metric : numeric) {
             if (readings.has(metric)) {
-                add(readings, metric, own, source, at);
+                add(readings, metric, own, at);
             }
         }
     }
 
-    /** A frame does not name its protocol, but each protocol gives its own set of counters. */
-    private byte source(Readings readings) {
-        int counters = 0;
-        for (Metric metric : numeric) {
-            counters = metric.type() == Metric.Type.COUNTER && readings.has(metric)
-                    ? (31 * counters + metric.id()) % 251
-                    : counters;
+    /**
+     * A frame does not name its protocol, but each protocol gives its own set of counters. One byte stands for those in the
+     * frame, and one for those that share this one's stamp: within a protocol either may vary, but hardly both.
+     */
+    private short source(Readings readings, Metric counter) {
+        int row = 0;
+        while (row < readings.rows() - 1 && !readings.has(row, counter)) {
+            row++;
         }
-        return (byte) counters;
+        int inFrame = 0;
+        int inRow = 0;
+        for (Metric metric : numeric) {
+            if (metric.type() == Metric.Type.COUNTER && readings.has(metric)) {
+                inFrame = (31 * inFrame + metric.id()) % 251;
+                inRow = readings.has(row, metric) ? (31 * inRow + metric.id()) % 251 : inRow;
+            }
+        }
+        return (short) (inFrame << Byte.SIZE | inRow);
     }
 
-    private void add(Readings readings, Metric metric, int[] own, byte source, Sampling at) {
+    private void add(Readings readings, Metric metric, int[] own, Sampling at) {
         MetricColumn track = track(metric);
         boolean counter = metric.type() == Metric.Type.COUNTER;
+        short source = counter ? source(readings, metric) : 0;
         boolean differs = false;
         countedNs = counter ? Math.max(countedNs, at.arrivalNs()) : countedNs;
         for (int i = 0; i < own.length; i++) {

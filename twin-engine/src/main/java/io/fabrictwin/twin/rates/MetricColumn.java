@@ -30,7 +30,7 @@ final class MetricColumn {
 
     private byte[] flags = {};
     /** Which kind of frame gave a counter's last reading. */
-    private byte[] sources = {};
+    private short[] sources = {};
 
     private long[] values = {};
     private long[] timesNs = {};
@@ -98,7 +98,7 @@ final class MetricColumn {
     }
 
     /** Returns whether the counter rose. */
-    boolean count(int row, long value, long timeNs, byte source, Sampling at) {
+    boolean count(int row, long value, long timeNs, short source, Sampling at) {
         if (!is(row, SEEN)) {
             sources[row] = source;
             keep(row, value, timeNs, at);
@@ -106,9 +106,10 @@ final class MetricColumn {
         }
         long waitedNs = at.arrivalNs() - arrivalsNs[row];
         long stepNs = timeNs - timesNs[row];
-        boolean sameClock = source == sources[row] || Math.abs(stepNs - waitedNs) < CLOCK_PERIODS * at.periodNs();
+        boolean sameSource = (byte) source == (byte) sources[row] || source >> Byte.SIZE == sources[row] >> Byte.SIZE;
+        boolean sameClock = sameSource || Math.abs(stepNs - waitedNs) < CLOCK_PERIODS * at.periodNs();
         boolean takesOver = !isRecent(row, at, sameClock ? DUE_PERIODS : OVERDUE_PERIODS);
-        if (waitedNs < 0 || (source != sources[row] && !takesOver)) {
+        if (waitedNs < 0 || (!sameSource && !takesOver)) {
             return false;
         }
         sources[row] = source;
