@@ -31,6 +31,7 @@ import io.fabrictwin.schemas.wire.results.FabricWindow.Health;
 import io.fabrictwin.schemas.wire.results.Impact.Effect;
 import io.fabrictwin.schemas.wire.results.Incident;
 import io.fabrictwin.schemas.wire.results.Incident.Severity;
+import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.fabrictwin.schemas.wire.results.Results;
 import io.fabrictwin.twin.ToyFabric.Trouble;
 import java.util.ArrayList;
@@ -178,6 +179,27 @@ class DiagnosisTest {
             assertThat(down.getTitle()).isEqualTo("A host was down");
             assertThat(down.getChildrenList()).containsExactlyInAnyOrderElementsOf(hosts.keySet());
         });
+    }
+
+    @Test
+    void aHostIsDownThoughOneOfItsLeavesIsSilent() {
+        hosts = Map.of("l0|p1", "gpu-17", "l1|p1", "gpu-17", "l2|p1", "gpu-17", "l3|p1", "gpu-17");
+        hosts.keySet().forEach(port -> fabric.with(Trouble.DOWN, port, 124, 250));
+        fabric.with(Trouble.SILENT, "l3", 60, 180);
+
+        assertThat(run(360))
+                .extracting(Incident::getKind, Incident::getSubject)
+                .containsExactly(tuple(IncidentKind.TELEMETRY_GAP, "l3"), tuple(IncidentKind.HOST_DOWN, "gpu-17"));
+    }
+
+    @Test
+    void aLeafThatLosesEveryLinkAndGoesOnReportingIsNotSaidToBeDown() {
+        IntStream.range(0, 6).forEach(link -> fabric.with(Trouble.DOWN, "l2|f" + link, 104, NEVER));
+
+        assertThat(run(160))
+                .extracting(Incident::getSummary)
+                .first()
+                .isEqualTo("l2 is running, but has lost its 6 links");
     }
 
     @Test

@@ -47,7 +47,9 @@ class NightsTest {
         "SNMP, 2",
         "SNMP, 6",
         "SNMP, 7",
-        "SNMP, 118"
+        "SNMP, 118",
+        "SNMP, 1423",
+        "SONIC, 1005"
     })
     void eachFaultPagesOnceAndHarmIsToldTruly(Night.Source source, long seed) {
         NightVerdict verdict = new NightVerdict(RandomNight.of(source, seed));

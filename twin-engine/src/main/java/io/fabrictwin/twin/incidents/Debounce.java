@@ -61,6 +61,12 @@ final class Debounce {
         return run.samples >= needed;
     }
 
+    /** Whether an incident stays open only in case its symptom comes back, and the counters have had time to show that it has gone. */
+    boolean hasPassed(String key, Observation now) {
+        Run run = runs.get(key);
+        return run != null && run.goneNs != 0 && now.nowNs - run.seenNs > Math.max(now.togetherNs, run.quietNs);
+    }
+
     /** Once the window's symptoms are in: grades, quiets and ends their incidents. */
     void close(Observation now) {
         runs.entrySet().removeIf(entry -> {

@@ -75,11 +75,15 @@ final class DeviceSymptoms {
                 .distinct()
                 .toList();
         String subject = nodes.size() > 1 ? box : nodes.get(0).name();
+        boolean runs =
+                nodes.stream().allMatch(node -> node.isReporting() && node.arrivalNs() > lostNs && !hasRestarted(node));
         Incident.Builder incident = Observation.draft(
                         IncidentKind.DEVICE_DOWN,
                         subject,
                         lostNs,
-                        subject + " is down, with its " + Words.count(links.size(), "link"))
+                        subject
+                                + (runs ? " is running, but has lost its " : " is down, with its ")
+                                + Words.count(links.size(), "link"))
                 .addEvidence("its neighbours lost every link to it, from " + Words.time(lostNs));
         for (Node node : nodes) {
             incident.addEvidence(node.name() + heard(node))
@@ -97,11 +101,15 @@ final class DeviceSymptoms {
         return incident;
     }
 
+    private static boolean hasRestarted(Node node) {
+        return node.restartedNs() > node.lostNs() - node.periodNs();
+    }
+
     private static String heard(Node node) {
         if (!node.isMonitored()) {
             return " is not monitored, or has never reported";
         }
-        if (node.restartedNs() > node.lostNs() - node.periodNs()) {
+        if (hasRestarted(node)) {
             return " has restarted: its uptime or counters began anew";
         }
         return node.arrivalNs() < node.lostNs()

@@ -49,7 +49,7 @@ public final class Incidents {
         dimming.observe(now, optics);
         links.observe(now, harm);
         CapacitySymptoms.observe(now, harm, headroom, findings);
-        TrafficSymptoms.observe(now);
+        TrafficSymptoms.observe(now, debounce);
         explain(now);
         debounce.close(now);
         endInherited(now);

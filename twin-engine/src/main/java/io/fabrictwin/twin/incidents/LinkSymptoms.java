@@ -77,17 +77,20 @@ final class LinkSymptoms {
                         .anyMatch(rail -> !rail.isOut());
     }
 
-    /** Cables to different leaves do not fail at once. */
+    /** Cables to different leaves do not fail at once. What a silent leaf last said of its port counts no longer. */
     private static boolean observeHost(String host, List<Link> ports, Observation now, Harm harm) {
         int fell = 0;
+        boolean anyUp = false;
         for (Link port : ports) {
+            boolean up = !port.isOut() && port.nodes().get(0).isReporting();
+            anyUp |= up;
             boolean lately = port.isExpected() && !port.isShut() && now.nowNs - port.lostNs() <= now.togetherNs;
             fell += lately ? 1 : 0;
-            if (!lately && !port.isOut()) {
+            if (!lately && up) {
                 return false;
             }
         }
-        if (now.open.get(HOST + host) == null ? fell < 2 : ports.stream().anyMatch(port -> !port.isOut())) {
+        if (now.open.get(HOST + host) == null ? fell < 2 : anyUp) {
             return false;
         }
         long lostNs = ports.stream().mapToLong(Link::lostNs).max().orElseThrow();

@@ -32,9 +32,11 @@ final class TrafficSymptoms {
     private final Map<Map.Entry<IncidentKind, Long>, Boolean> explained = new HashMap<>();
     private final List<Link> ports;
 
-    private TrafficSymptoms(Observation now) {
+    private TrafficSymptoms(Observation now, Debounce debounce) {
         this.now = now;
-        faults.addAll(now.open.all().values());
+        now.open.all().entrySet().stream()
+                .filter(open -> !debounce.hasPassed(open.getKey(), now))
+                .forEach(open -> faults.add(open.getValue()));
         now.symptoms.stream()
                 .filter(symptom -> now.open.get(symptom.key()) == null)
                 .flatMap(symptom -> Stream.ofNullable(symptom.draft()))
@@ -46,8 +48,8 @@ final class TrafficSymptoms {
     }
 
     /** Comes last, once the causes have been looked for. */
-    static void observe(Observation now) {
-        TrafficSymptoms traffic = new TrafficSymptoms(now);
+    static void observe(Observation now, Debounce debounce) {
+        TrafficSymptoms traffic = new TrafficSymptoms(now, debounce);
         traffic.observeStop();
         traffic.observeIncast();
         traffic.observePauses();

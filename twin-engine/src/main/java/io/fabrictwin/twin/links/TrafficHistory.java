@@ -83,7 +83,7 @@ public final class TrafficHistory {
         }
     }
 
-    /** Pauses that grow by a step begin anew, so that a second fault is told from the first. */
+    /** Pauses that grow by a step, or outlast a stop, begin anew, so that a second fault is told from the first. */
     private void addPauses(TrafficSample sample, boolean idle, long startNs, long nowNs, FabricSettings settings) {
         double slowdown = settings.of(Setting.SLOWDOWN);
         countsPauses = !Double.isNaN(sample.pausing());
@@ -92,6 +92,7 @@ public final class TrafficHistory {
                 wasCalm = usualSamples == WARM_SAMPLES && !stopped;
             }
             if (pausingSinceNs == 0
+                    || (!idle && stopped)
                     || (!idle && busyPauses > 1 && sample.pausing() > OVER_PAUSING * pausing + slowdown)) {
                 pausingSinceNs = startNs;
                 busyPauses = 0;
