@@ -16,6 +16,7 @@ import io.fabrictwin.schemas.wire.results.LatencyWindow;
 import io.fabrictwin.schemas.wire.results.PortWindow;
 import io.fabrictwin.schemas.wire.results.Results;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +42,28 @@ class RollupsTest {
         assertThat(SharedStore.lines(figures + "port_hours" + where)).containsExactly("4\t375\t900\t\\N\tinf");
         assertThat(SharedStore.lines("SELECT round(arraySum(low_packets), -1) FROM latency_hours" + where))
                 .containsExactly("1500");
+    }
+
+    @Test
+    void aJobsHistoryLeavesOutItsNamesakesOfOtherRuns() {
+        write(window(10, 100));
+        for (String run : List.of("demo-1", "demo-2", scope.run())) {
+            store.jobs(new Scope(scope.fabric(), run))
+                    .addToThisRunAlone(List.of(new JobTable.Allocation(
+                            "ring",
+                            "",
+                            "",
+                            "RUNNING",
+                            run.hashCode() & 0xffff,
+                            null,
+                            List.of(),
+                            List.of("ncp-0|eth-0"))));
+        }
+
+        assertThat(SharedStore.lines(
+                        "SELECT count() FROM job_history(fabric = '%s', run = 'live', job = 'ring', since = %d, until = %d, interval_s = 0)"
+                                .formatted(scope.fabric(), START_S, START_S + 60)))
+                .containsExactly("1");
     }
 
     @Test

@@ -21,7 +21,7 @@ CREATE OR REPLACE VIEW imports AS SELECT * FROM imports_data FINAL;
 
 -- An allocation is known by its start, since two exports of different days would number a requeued job's differently.
 CREATE OR REPLACE VIEW jobs AS
-SELECT *, toUInt32(row_number() OVER (PARTITION BY fabric, job ORDER BY start)) AS attempt FROM jobs_data FINAL;
+SELECT *, toUInt32(row_number() OVER (PARTITION BY fabric, only_run, job ORDER BY start)) AS attempt FROM jobs_data FINAL;
 
 CREATE OR REPLACE VIEW host_ports AS
 SELECT fabric, host, port, nic FROM host_maps_data FINAL
@@ -100,7 +100,8 @@ FROM jobs ARRAY JOIN ports AS endpoint;
 CREATE OR REPLACE VIEW job_history AS
 SELECT h.* FROM port_history(fabric = {fabric:String}, run = {run:String},
         since = {since:DateTime}, until = {until:DateTime}, interval_s = {interval_s:UInt32}) AS h
-INNER JOIN (SELECT device, port, start, end FROM job_ports WHERE fabric = {fabric:String} AND job = {job:String}) AS j
+INNER JOIN (SELECT device, port, start, end FROM job_ports
+        WHERE fabric = {fabric:String} AND only_run IN ('', {run:String}) AND job = {job:String}) AS j
     ON h.device = j.device AND h.port = j.port
 WHERE h.time >= j.start AND (j.end IS NULL OR h.time <= j.end);
 
