@@ -8,6 +8,7 @@ import io.fabrictwin.app.record.Recorder;
 import io.fabrictwin.app.storage.OpenStore;
 import io.fabrictwin.formats.recording.RecordingInfo;
 import io.fabrictwin.formats.recording.RecordingWriter;
+import io.fabrictwin.operations.hosts.HostPorts;
 import io.fabrictwin.operations.output.Format;
 import io.fabrictwin.operations.status.Freshness;
 import io.fabrictwin.schemas.input.BadInputException;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -82,13 +84,20 @@ final class RecordCommand implements Callable<Integer> {
             TimeRange saved = follows
                     ? lastWindow(stored)
                     : incidentId != null ? surroundings(stored, incidentId) : range.of(stored);
-            Recorder.Summary summary = save(stored, saved, follows);
+            Recorder.Summary summary = save(
+                    stored,
+                    saved,
+                    follows,
+                    stored.scope().isLive()
+                            ? HostPorts.read(open.store().hosts(stored.scope())).hostByPort()
+                            : Map.of());
             output.print(summary, out -> print(summary, out));
         }
         return 0;
     }
 
-    private Recorder.Summary save(StoredRun stored, TimeRange saved, boolean follows) throws IOException {
+    private Recorder.Summary save(StoredRun stored, TimeRange saved, boolean follows, Map<String, String> hostByPort)
+            throws IOException {
         try (TelemetrySource source = stored.telemetry(saved)) {
             RecordingInfo info = new RecordingInfo(
                     stored.scope(),
@@ -96,7 +105,8 @@ final class RecordCommand implements Callable<Integer> {
                             ? "the live stream"
                             : incidentId != null ? "incident " + incidentId : "a range of the store",
                     Objects.requireNonNullElse(
-                            source.settings(), run.store.config().settings()));
+                            source.settings(), run.store.config().settings()),
+                    hostByPort);
             try (OutputStream out = create();
                     RecordingWriter writer = RecordingWriter.start(out, info);
                     Progress progress = new Progress(output.err(), "Recording")) {

@@ -44,6 +44,7 @@ final class ReplayCommand implements Callable<Integer> {
                 Progress progress = new Progress(output.err(), "Replaying")) {
 
             Twin twin = new Twin(scope, config.settings().over(source.settings()), totals);
+            twin.setHosts(source.hostByPort());
             for (Telemetry record = source.next(); record != null; record = source.next()) {
                 twin.accept(record);
                 progress.update(source.progress());

@@ -36,6 +36,7 @@ public final class Import {
         RunKey flow = RunKey.newAttempt(run.scope());
         long firstLetter = DeadLetters.end(cluster);
         try (TelemetryPublisher publisher = TelemetryPublisher.start(cluster, flow, files.settings())) {
+            publisher.putHosts(files.hostByPort());
             files.readAgain(publisher::put, share -> advance(SENDING * share));
             publisher.flush();
         }

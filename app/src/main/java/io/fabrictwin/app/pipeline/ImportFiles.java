@@ -10,12 +10,15 @@ import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Collectors;
@@ -32,6 +35,7 @@ public record ImportFiles(
         @Nullable String profile,
         String run,
         FabricSettings settings,
+        Map<String, String> hostByPort,
         long values,
         List<String> warnings) {
     private static final Scope UNNAMED = new Scope("", "");
@@ -57,9 +61,13 @@ public record ImportFiles(
             FabricSettings settings =
                     (configured != null ? configured : FabricSettings.DEFAULT).over(source.settings());
             digest.update(Envelopes.encode(settings).toByteArray());
+            new TreeMap<>(source.hostByPort())
+                    .forEach((port, host) ->
+                            digest.update((port + "\n" + host + "\n").getBytes(StandardCharsets.UTF_8)));
             long values = read(source, record -> digest.update(TelemetryCodec.encode(UNNAMED, record)), progress);
             String run = "import-" + HexFormat.of().formatHex(digest.digest(), 0, NAME_BYTES);
-            return new ImportFiles(List.copyOf(files), stamps, profile, run, settings, values, source.warnings());
+            return new ImportFiles(
+                    List.copyOf(files), stamps, profile, run, settings, source.hostByPort(), values, source.warnings());
         }
     }
 

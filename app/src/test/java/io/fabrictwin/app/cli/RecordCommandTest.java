@@ -3,7 +3,11 @@ package io.fabrictwin.app.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabrictwin.analytics.store.HostTable;
 import io.fabrictwin.analytics.testing.PlayedScenario;
+import io.fabrictwin.analytics.testing.SharedStore;
+import io.fabrictwin.collectors.files.Recordings;
+import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +44,19 @@ class RecordCommandTest {
         assertThat(replayed.get("values")).isEqualTo(saved.get("values"));
         assertThat(saved.get("bytes").asDouble() / saved.get("values").asDouble())
                 .isLessThan(2);
+    }
+
+    @Test
+    void aLiveRunIsSavedWithItsMapOfHosts() throws IOException {
+        PlayedScenario fabric = new PlayedScenario(FAULTS, 5).playUntil(5);
+        SharedStore.store().hosts(fabric.scope).replaceMap(List.of(new HostTable.Mapped("ncp-2|eth-0", "node-2", "")));
+        Path file = folder.resolve("hosts.ftr");
+
+        Ran.on(fabric.scope, "record", "-o", file, "--json").json();
+
+        try (TelemetrySource recording = Recordings.open(List.of(file), null)) {
+            assertThat(recording.hostByPort()).containsEntry("ncp-2|eth-0", "node-2");
+        }
     }
 
     @Test

@@ -9,9 +9,19 @@ import io.fabrictwin.analytics.store.client.TimeRange;
 import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.config.Config;
+import io.fabrictwin.emulator.live.DemoScenario;
+import io.fabrictwin.emulator.live.VirtualRun;
+import io.fabrictwin.emulator.scenario.Fault;
+import io.fabrictwin.emulator.scenario.Scenario;
+import io.fabrictwin.emulator.topology.Preset;
+import io.fabrictwin.emulator.topology.Topology;
+import io.fabrictwin.formats.recording.RecordingInfo;
+import io.fabrictwin.formats.recording.RecordingWriter;
 import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.telemetry.Scope;
+import io.fabrictwin.schemas.telemetry.Telemetry;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -22,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +116,41 @@ class IngestTest {
         assertThat(outcome.status()).isEqualTo(2);
         assertThat(outcome.err()).contains("broken.csv:62").hasLineCount(1);
         assertThat(folder.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void aRecordingCarriesItsSettingsAndHostsToReplayAndIngest() throws IOException {
+        Scenario small = DemoScenario.of(Preset.SMALL).withDuration(30_000_000_000L);
+        Topology topology = small.topology();
+        VirtualRun run = new VirtualRun(small.withFaults(Stream.concat(
+                        Stream.of(0, 1).map(leaf -> topology.portPart(topology.firstPort(leaf))),
+                        Stream.of(topology.endPart(topology.endsOf(3)[0])))
+                .map(part -> Fault.of(Fault.Type.LINK_DOWN, part, 15_000_000_000L, Scenario.NEVER))
+                .toList()));
+        RecordingInfo info = new RecordingInfo(
+                Scope.live("lab"),
+                "a test",
+                new FabricSettings(Transport.SCHEDULED, null, null, List.of(), Map.of(Setting.FAILOVER_NS, 1e5)),
+                Map.of("ncp-0|eth-0", "node-9", "ncp-1|eth-0", "node-9"));
+        Path file = folder.resolve("hosts.ftr");
+        try (RecordingWriter writer = RecordingWriter.start(Files.newOutputStream(file), info)) {
+            for (Telemetry record; (record = run.next()) != null; ) {
+                writer.write(record);
+            }
+            writer.finish();
+        }
+
+        for (String command : List.of("replay", "ingest")) {
+            JsonNode incidents = Outcome.of(
+                            command, file, "--config", site(1, "").file(), "--json")
+                    .json()
+                    .get("incidents");
+
+            assertThat(incidents.findValuesAsText("summary"))
+                    .as(command)
+                    .contains("host node-9 is down, with its 2 ports");
+            assertThat(incidents.findValues("cells_lost")).as(command).anyMatch(JsonNode::isObject);
+        }
     }
 
     @Test

@@ -10,7 +10,9 @@ import io.fabrictwin.schemas.telemetry.TelemetrySource;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -66,6 +68,13 @@ final class MergedFiles implements TelemetrySource {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
+    }
+
+    @Override
+    public Map<String, String> hostByPort() {
+        Map<String, String> hosts = new HashMap<>();
+        files.forEach(file -> hosts.putAll(file.hostByPort()));
+        return hosts;
     }
 
     @Override

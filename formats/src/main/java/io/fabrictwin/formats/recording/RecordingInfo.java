@@ -4,19 +4,25 @@ import io.fabrictwin.formats.yaml.YamlSection;
 import io.fabrictwin.schemas.catalogue.Kind;
 import io.fabrictwin.schemas.catalogue.Metric;
 import io.fabrictwin.schemas.fabric.FabricSettings;
+import io.fabrictwin.schemas.fabric.Setting;
 import io.fabrictwin.schemas.fabric.Transport;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.telemetry.RecordingHeader;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What a recording says of itself.
  *
  * @param origin where it came from, in a few words for people
- * @param settings the transport and hardware figures; a cabling plan is not kept
+ * @param settings all but the cabling plan are kept
  */
-public record RecordingInfo(Scope scope, String origin, FabricSettings settings) {
+public record RecordingInfo(Scope scope, String origin, FabricSettings settings, Map<String, String> hostByPort) {
+    public RecordingInfo(Scope scope, String origin, FabricSettings settings) {
+        this(scope, origin, settings, Map.of());
+    }
 
     RecordingHeader toMessage() {
         RecordingHeader.Builder header = RecordingHeader.newBuilder()
@@ -24,6 +30,7 @@ public record RecordingInfo(Scope scope, String origin, FabricSettings settings)
                 .setRun(scope.run())
                 .setOrigin(origin)
                 .setTransport(settings.transport().name())
+                .putAllHostByPort(new TreeMap<>(hostByPort))
                 .addAllKinds(Arrays.stream(Kind.values()).map(Kind::label).toList())
                 .addAllMetrics(Metric.ALL.stream().map(Metric::label).toList());
         if (settings.baseLatencyNs() != null) {
@@ -32,6 +39,7 @@ public record RecordingInfo(Scope scope, String origin, FabricSettings settings)
         if (settings.pauseThresholdBytes() != null) {
             header.setPauseThresholdBytes(settings.pauseThresholdBytes());
         }
+        new TreeMap<>(settings.changed()).forEach((setting, figure) -> header.putChanged(setting.key(), figure));
         return header.build();
     }
 
@@ -43,6 +51,8 @@ public record RecordingInfo(Scope scope, String origin, FabricSettings settings)
                         YamlSection.constant(Transport.class, header.getTransport()),
                         header.hasBaseLatencyNs() ? header.getBaseLatencyNs() : null,
                         header.hasPauseThresholdBytes() ? header.getPauseThresholdBytes() : null,
-                        List.of()));
+                        List.of(),
+                        Setting.fromKeys(header.getChangedMap())),
+                header.getHostByPortMap());
     }
 }

@@ -71,6 +71,11 @@ public final class RecordingReader implements TelemetrySource {
     }
 
     @Override
+    public Map<String, String> hostByPort() {
+        return info.hostByPort();
+    }
+
+    @Override
     public @Nullable Telemetry next() throws IOException {
         while (ready.isEmpty() && !ended) {
             readBlock();

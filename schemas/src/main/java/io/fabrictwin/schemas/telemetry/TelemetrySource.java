@@ -4,6 +4,7 @@ import io.fabrictwin.schemas.fabric.FabricSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public interface TelemetrySource extends Closeable {
     /** The settings that the source carries with it, as a recording does. A config overrides those that it sets. */
     default @Nullable FabricSettings settings() {
         return null;
+    }
+
+    /** The host behind each port, a port being {@code device|name}, as the recorded twin was told. */
+    default Map<String, String> hostByPort() {
+        return Map.of();
     }
 
     /** How much has been read, from 0 to 1, or NaN where that is not known. */

@@ -7,6 +7,7 @@ import io.fabrictwin.schemas.telemetry.Telemetry;
 import io.fabrictwin.schemas.telemetry.TelemetryCodec;
 import io.fabrictwin.schemas.telemetry.Tick;
 import io.fabrictwin.schemas.wire.pipeline.Envelope;
+import io.fabrictwin.schemas.wire.pipeline.HostsBody;
 import io.opentelemetry.api.trace.Span;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -92,6 +93,14 @@ public final class TelemetryPublisher implements AutoCloseable {
         return publisher;
     }
 
+    /** Tells the twin which host is on which port, for the records that follow. */
+    public void putHosts(Map<String, String> hostByPort) {
+        announce();
+        hold(Envelopes.of(run)
+                .setHosts(HostsBody.newBuilder().putAllHostByPort(hostByPort))
+                .build());
+    }
+
     /** Never blocks. Returns false where the record was dropped. */
     public boolean offer(Telemetry telemetry) {
         long roomBytes = telemetry instanceof Tick ? limitBytes + limitBytes / 4 : limitBytes;
@@ -142,12 +151,16 @@ public final class TelemetryPublisher implements AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
-    private void enqueue(Telemetry telemetry) {
-        // Live settings are repeated, for a twin that starts after Kafka has forgotten the first.
+    /** The settings come first. Live ones are repeated, for a twin that starts after Kafka has forgotten the first. */
+    private void announce() {
         if (isDue(nextAnnouncementNs, run.isLive() ? ANNOUNCE_EVERY_NS : Long.MAX_VALUE / 2)) {
             hold(settings.toBuilder().setRepeated(announced).build());
             announced = true;
         }
+    }
+
+    private void enqueue(Telemetry telemetry) {
+        announce();
         byte[] value = TelemetryCodec.encode(run.scope(), telemetry);
         Headers headers = Envelopes.telemetryHeaders(run);
         if (telemetry instanceof Frame frame) {

@@ -51,9 +51,10 @@ final class LoadReader {
     private long endNs;
     private double firstWindowS;
 
-    LoadReader(FabricSettings settings) {
+    LoadReader(FabricSettings settings, Map<String, String> hostByPort) {
         this.settings = settings;
         twin = new Twin(new Scope("what-if", "what-if"), settings, pending::add);
+        twin.setHosts(hostByPort);
     }
 
     void accept(Telemetry record) {

@@ -43,7 +43,7 @@ public record RecordedLoad(
      */
     public static RecordedLoad read(TelemetrySource source, FabricSettings settings, DoubleConsumer progress)
             throws IOException {
-        LoadReader reader = new LoadReader(settings);
+        LoadReader reader = new LoadReader(settings, source.hostByPort());
         for (Telemetry record; (record = source.next()) != null; ) {
             reader.accept(record);
             if (record instanceof Tick) {
