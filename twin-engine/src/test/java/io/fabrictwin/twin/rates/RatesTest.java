@@ -204,12 +204,12 @@ class RatesTest {
     @Test
     void aCounterThatSharesOnlySomeOfItsFramesWithAnotherIsReadFromThemAll() {
         take(7, 0, 0);
-        for (int refresh = 1; refresh < 8; refresh++) {
-            FrameBuilder frame = reading(10 * refresh, 10 * refresh * GB);
+        for (long refresh = 1; refresh < 8; refresh++) {
+            FrameBuilder frame = reading(10.0 * refresh, 10 * refresh * GB);
             if (refresh % 2 == 1) {
                 frame.put(Kind.PORT, "eth", START_NS + (10 * refresh + 3) * SECOND_NS, Metric.FLAPS, 0);
             }
-            take(arriving(10 * refresh + (refresh % 2 == 1 ? 5 : 7), frame));
+            take(arriving(10.0 * refresh + (refresh % 2 == 1 ? 5 : 7), frame));
 
             assertThat(view.ports().delta(0, Metric.IN_BYTES)).isEqualTo(10e9);
         }
