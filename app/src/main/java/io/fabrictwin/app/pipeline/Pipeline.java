@@ -1,6 +1,7 @@
 package io.fabrictwin.app.pipeline;
 
 import io.fabrictwin.analytics.kafka.Backlog;
+import io.fabrictwin.analytics.kafka.Election;
 import io.fabrictwin.analytics.kafka.HostMapPublisher;
 import io.fabrictwin.analytics.kafka.KafkaCluster;
 import io.fabrictwin.analytics.kafka.RunKey;
@@ -36,9 +37,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -139,6 +140,9 @@ public final class Pipeline implements AutoCloseable {
     private Alerter startAlerts(String fabric, @Nullable URI console) {
         CableAdviser cables = new CableAdviser(
                 store().run(Scope.live(fabric)), config.settings().plan());
+        BooleanSupplier isSender = !config.alerts().hasReceivers()
+                ? () -> false
+                : services.add(Election.join(cluster(), cluster().alertsGroup(fabric)))::isWon;
         return Alerter.start(
                 config.alerts(),
                 store(),
@@ -149,7 +153,7 @@ public final class Pipeline implements AutoCloseable {
                             .get(0);
                     return new Alerter.Touched(exposed.jobs(), exposed.avoidHosts(), cables.advise(incident));
                 },
-                () -> Objects.requireNonNull(analytics).sink().isFirst());
+                isSender);
     }
 
     /** Starts the twin and the sink, unless they run already. */

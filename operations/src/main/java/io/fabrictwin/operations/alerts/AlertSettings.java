@@ -19,6 +19,10 @@ public final class AlertSettings {
         this.maintenanceFile = maintenanceFile;
     }
 
+    public boolean hasReceivers() {
+        return !receivers.isEmpty();
+    }
+
     public static AlertSettings read(YamlSection section) {
         List<Receiver> receivers = new ArrayList<>();
         for (Receiver.Protocol protocol : Receiver.Protocol.values()) {

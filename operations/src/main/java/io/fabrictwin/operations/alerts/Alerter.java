@@ -65,9 +65,9 @@ public final class Alerter implements AutoCloseable {
                     .version(HttpClient.Version.HTTP_1_1)
                     .connectTimeout(Receiver.TIMEOUT)
                     .build();
-            AlertSender courier =
+            AlertSender sender =
                     new AlertSender(receiver, client, store, Scope.live(fabric), maintenance, jobs, console);
-            Thread thread = new Thread(() -> alerter.keepDelivering(receiver, courier, isSender), "alerts");
+            Thread thread = new Thread(() -> alerter.keepDelivering(receiver, sender, isSender), "alerts");
             thread.setDaemon(true);
             thread.start();
             alerter.threads.add(thread);
@@ -94,14 +94,14 @@ public final class Alerter implements AutoCloseable {
         }
     }
 
-    private void keepDelivering(Receiver receiver, AlertSender courier, BooleanSupplier isSender) {
+    private void keepDelivering(Receiver receiver, AlertSender sender, BooleanSupplier isSender) {
         long pauseMs = PAUSE.toMillis();
         try {
             do {
                 boolean wasFailing = pauseMs > PAUSE.toMillis();
                 try {
                     if (isSender.getAsBoolean()) {
-                        courier.deliver(Instant.now());
+                        sender.deliver(Instant.now());
                     }
                     if (wasFailing) {
                         LOG.info("alerts reach the {} again", receiver);

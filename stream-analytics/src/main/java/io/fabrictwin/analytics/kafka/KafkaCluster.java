@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -96,6 +97,11 @@ public final class KafkaCluster implements AutoCloseable {
 
     public String sinkGroup() {
         return settings.topicPrefix() + ".sink";
+    }
+
+    /** Of the processes that have receivers for a fabric's alerts. */
+    public String alertsGroup(String fabric) {
+        return settings.topicPrefix() + ".alerts." + fabric;
     }
 
     /** How many partitions the fabrics spread over. */
@@ -191,7 +197,8 @@ public final class KafkaCluster implements AutoCloseable {
      * Only for a broker that no other process uses.
      */
     public void evictPredecessor() {
-        for (String group : List.of(twinGroup(), sinkGroup())) {
+        for (GroupListing listed : await(admin.listGroups().all())) {
+            String group = listed.groupId();
             if (hasMembers(group)) {
                 await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
                         .all());

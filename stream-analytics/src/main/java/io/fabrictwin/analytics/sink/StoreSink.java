@@ -64,7 +64,6 @@ public final class StoreSink implements AutoCloseable {
     private Duration retryAfter = FLUSH_EVERY;
     private volatile Counts counts = new Counts(0, 0, 0, 0, 0);
     private volatile boolean joined;
-    private volatile boolean first;
     private volatile @Nullable String storeProblem;
     private volatile @Nullable RuntimeException failure;
 
@@ -103,11 +102,6 @@ public final class StoreSink implements AutoCloseable {
         if (cause != null) {
             throw new UnavailableException("the sink stopped: " + KafkaFailure.reason(cause), cause);
         }
-    }
-
-    /** True of one sink among all processes, for work that only one should do. */
-    public boolean isFirst() {
-        return first;
     }
 
     public Counts counts() {
@@ -225,7 +219,6 @@ public final class StoreSink implements AutoCloseable {
         @Override
         public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             joined = false;
-            first = false;
         }
 
         @Override
@@ -235,7 +228,6 @@ public final class StoreSink implements AutoCloseable {
             committed.clear();
             storeProblem = null;
             joined = true;
-            first = partitions.contains(new TopicPartition(cluster.name(Topic.RESULTS), 0));
         }
     }
 }
