@@ -25,10 +25,12 @@ import picocli.CommandLine.Parameters;
             "3:stop: the next wave would slow traffic",
             "4:stop: it would partition the fabric",
             "5:stop: the data cannot call it safe",
-            "6:wait: something is not back yet"
+            "6:wait: something is not back yet",
+            "7:stop: somebody has ended the next wave"
         })
 final class GateCommand implements Callable<Integer> {
     private static final int WAIT = 6;
+    private static final int CANCELLED = 7;
 
     @Parameters(paramLabel = "ID", description = "The window whose work is done; or a plan, before its first wave.")
     String id;
@@ -63,9 +65,9 @@ final class GateCommand implements Callable<Integer> {
             if (answer.outcome() == GateAnswer.Outcome.WAIT) {
                 return WAIT;
             }
-            return answer.drain() == null
-                    ? 0
-                    : WhatIfCommand.status(answer.drain().verdict());
+            return answer.drain() != null
+                    ? WhatIfCommand.status(answer.drain().verdict())
+                    : answer.outcome() == GateAnswer.Outcome.GO ? 0 : CANCELLED;
         }
     }
 

@@ -99,13 +99,20 @@ public final class Handlings {
                             || IncidentType.of(other.kind()).compareTo(IncidentType.of(incident.getKind())) < 0)) {
                 handling = new Handling(
                         handling.acknowledged() != null ? handling.acknowledged() : holding.apply(above.acknowledged()),
-                        handling.closed() != null ? handling.closed() : holding.apply(above.closed()),
+                        handling.closed() != null || isFoundSince(incident, above.closed())
+                                ? handling.closed()
+                                : holding.apply(above.closed()),
                         handling.returned(),
                         handling.notes(),
                         handling.history());
             }
         }
         return handling;
+    }
+
+    /** Whoever closed a fault took it for over, so what is found after that is news. */
+    private static boolean isFoundSince(Incident incident, @Nullable Signature closed) {
+        return closed != null && incident.getDetectedNs() > TimeRange.unixNs(closed.at());
     }
 
     private static boolean isWorseSince(Incident incident, Signature done, List<Change> ofFault) {

@@ -55,11 +55,15 @@ public record MaintenanceWindow(List<String> parts, Instant from, Instant until)
         return window;
     }
 
-    /** Whether all of a fault was planned. The redundancy that maintenance takes away is planned with it. */
+    /** Whether all of a fault was planned. The redundancy that maintenance takes away is planned with it, until the window ends. */
     public static boolean cover(List<MaintenanceWindow> windows, Diagnosis fault, Instant now) {
+        boolean active = windows.stream()
+                .anyMatch(window ->
+                        now.isBefore(window.until) && fault.incidents().stream().anyMatch(window::began));
         List<Incident> own = fault.incidents().stream()
                 .filter(each -> each.getCause().isEmpty()
                         || IncidentType.everSlowed(each)
+                        || (each.getKind() == IncidentKind.REDUNDANCY_LOST && !each.hasEndNs() && !active)
                         || !CONSEQUENCES.contains(each.getKind()))
                 .toList();
         return !own.isEmpty()
@@ -85,7 +89,11 @@ public record MaintenanceWindow(List<String> parts, Instant from, Instant until)
         List<String> touched = impact.getPortsCount() < Math.max(1, impact.getPortCount())
                 ? impact.getLeavesList()
                 : impact.getPortsList();
+        // A collector's outage is named for only one of its devices.
+        boolean all = incident.getKind() != IncidentKind.TELEMETRY_GAP
+                || incident.getChildrenList().stream().allMatch(device -> includes(parts, device));
         return began(incident)
+                && all
                 && !last.isAfter(until)
                 && (!IncidentType.everSlowed(incident)
                         || (!touched.isEmpty() && touched.stream().allMatch(part -> includes(parts, part))));

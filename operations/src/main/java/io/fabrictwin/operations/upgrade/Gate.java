@@ -33,11 +33,14 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Stands between two waves of an upgrade: is the one back, and is the next safe? */
 public final class Gate {
@@ -80,6 +83,15 @@ public final class Gate {
         Waves waves = waves(id);
         ListedWindow next =
                 waves.left().isEmpty() ? null : ListedWindow.at(waves.left().get(0), now);
+        if (next != null && next.window().ended() != null) {
+            return new GateAnswer(
+                    Outcome.STOP,
+                    "wave " + next.window().wave() + " was ended by "
+                            + next.window().ended().by(),
+                    List.of(),
+                    next,
+                    null);
+        }
         long nowNs = TimeRange.unixNs(now);
         Windowed<FabricWindow> last = run.latestFabric(TimeRange.until(nowNs));
         Freshness freshness = Freshness.of(last, nowNs);
@@ -92,7 +104,14 @@ public final class Gate {
                 .filter(incident -> handlings.of(incident).closed() == null)
                 .toList();
         List<PartReturn> parts = waves.done().stream()
-                .flatMap(window -> returns(window, window.id().equals(id.strip()), last, unclosed).stream())
+                .flatMap(
+                        window -> returns(
+                                window,
+                                begun(window, waves.done(), now),
+                                window.id().equals(id.strip()),
+                                last,
+                                unclosed)
+                                .stream())
                 .toList();
         List<PartReturn> away = parts.stream().filter(part -> !part.back()).toList();
         if (!away.isEmpty()) {
@@ -104,9 +123,6 @@ public final class Gate {
                     next,
                     null);
         }
-        if (next == null) {
-            return new GateAnswer(Outcome.GO, "all is back, and no wave is left", parts, null, null);
-        }
         FabricWindow.Health health = last.value().getHealth();
         if (health != FabricWindow.Health.HEALTHY && health != FabricWindow.Health.DEGRADED) {
             return new GateAnswer(
@@ -115,6 +131,9 @@ public final class Gate {
                     parts,
                     next,
                     null);
+        }
+        if (next == null) {
+            return new GateAnswer(Outcome.GO, "all is back, and no wave is left", parts, null, null);
         }
         Answer drain = drain(next.window().parts(), last);
         boolean safe = drain.verdict() == Verdict.SAFE;
@@ -158,7 +177,6 @@ public final class Gate {
                 answer.drain());
     }
 
-    /** A later wave that somebody has ended is skipped. */
     private record Waves(List<StoredWindow> done, List<StoredWindow> left) {}
 
     private Waves waves(String id) {
@@ -168,16 +186,28 @@ public final class Gate {
         List<StoredWindow> all = named.plan().isEmpty() ? List.of(named) : schedule.find(named.plan());
         return new Waves(
                 all.stream().filter(window -> window.wave() <= wave).toList(),
-                all.stream()
-                        .filter(window -> window.wave() > wave && window.ended() == null)
-                        .toList());
+                all.stream().filter(window -> window.wave() > wave).toList());
     }
 
-    private List<PartReturn> returns(StoredWindow window, boolean justDone, Windowed<?> last, List<Incident> open) {
-        // A wave may be worked before its time.
-        Instant begun = window.wave() > 0 && window.added().at().isBefore(window.from())
-                ? window.added().at()
-                : window.from();
+    /** A wave may be worked up to its own length before its time, but not before it was planned or the last one was done. */
+    private static Instant begun(StoredWindow window, List<StoredWindow> done, Instant now) {
+        if (window.wave() == 0) {
+            return window.from();
+        }
+        Instant early =
+                Collections.min(List.of(window.from(), now)).minus(Duration.between(window.from(), window.until()));
+        Stream<Instant> earlierEnds = done.stream()
+                .filter(other -> other.wave() < window.wave() && other.ended() != null)
+                .map(StoredWindow::end);
+        return Collections.min(List.of(
+                window.from(),
+                Stream.concat(Stream.of(early, window.added().at()), earlierEnds)
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow()));
+    }
+
+    private List<PartReturn> returns(
+            StoredWindow window, Instant begun, boolean justDone, Windowed<?> last, List<Incident> open) {
         long sinceNs = Math.min(TimeRange.unixNs(begun), last.endNs()) - last.windowNs();
         MaintainedParts stored = store.maintainedParts(run.scope());
         List<PartReturn> returns = new ArrayList<>();

@@ -85,6 +85,30 @@ class IncidentActionsTest {
         assertThat(actions.handling(actions.find("b")).returned()).isTrue();
     }
 
+    @Test
+    void aLinkThatDiesAfterItsWarningWasClosedIsNews() {
+        Scope scope = SharedStore.newScope();
+        IncidentActions actions = new IncidentActions(SharedStore.store(), scope);
+        Incident degraded = Incident.newBuilder()
+                .setId("a")
+                .setVersion(1)
+                .setKind(IncidentKind.LINK_DEGRADED)
+                .setSeverity(Incident.Severity.WARNING)
+                .build();
+        store(scope, degraded);
+        actions.apply(degraded, Set.of(Action.CLOSE), null, new Signature("ana", FABRIC.at(0)));
+        Incident down = degraded.toBuilder()
+                .setId("b")
+                .setKind(IncidentKind.LINK_DOWN)
+                .setCause("a")
+                .setDetectedNs(TimeRange.unixNs(FABRIC.at(5)))
+                .build();
+
+        store(scope, degraded.toBuilder().setVersion(2).setEndNs(5).build(), down);
+
+        assertThat(actions.handling(actions.find("b")).closed()).isNull();
+    }
+
     private static void store(Scope scope, Incident... incidents) {
         BatchWriter writer = SharedStore.store().writer();
         writer.add(Results.newBuilder()

@@ -23,7 +23,8 @@ class GateTest {
         - {kind: reboot, part: ncf-0, at: 25s, for: 10s}
         - {kind: reboot, part: ncf-1, at: 75s, for: 10s}
         - {kind: link-down, part: ncp-2|fab-3, at: 80s}
-      """, 1000).playUntil(110);
+        - {kind: link-down, part: ncp-0|eth-0, at: 115s}
+      """, 1000).playUntil(125);
 
     private final MaintenanceSchedule schedule = new MaintenanceSchedule(SharedStore.store(), FABRIC.scope);
     private final Gate gate = new Gate(SharedStore.store(), FABRIC.scope, new Gate.Terms(Duration.ofSeconds(15), true));
@@ -59,6 +60,38 @@ class GateTest {
                         tuple(FABRIC.at(20), FABRIC.at(70)),
                         tuple(FABRIC.at(70), FABRIC.at(670)),
                         tuple(FABRIC.at(670), FABRIC.at(1270)));
+    }
+
+    @Test
+    void aPlanThatWasCancelledStopsAtItsNextGate() {
+        String plan = plan(List.of(List.of("ncf-0"), List.of("ncf-1")));
+
+        schedule.end(plan, new Signature("bob", FABRIC.at(60)));
+
+        assertThat(ask(plan + "-1", 70)).isEqualTo("STOP: wave 2 was ended by bob");
+    }
+
+    @Test
+    void anOutageLongBeforeAWaveIsNotItsRestart() {
+        String plan = schedule.addPlan(
+                        List.of(List.of("ncf-0")),
+                        FABRIC.at(65),
+                        FABRIC.at(75),
+                        "",
+                        new Signature("ana", FABRIC.at(10)))
+                .get(0)
+                .window()
+                .plan();
+
+        assertThat(ask(plan + "-1", 70)).isEqualTo("WAIT: ncf-0 has not been seen to go down yet");
+    }
+
+    @Test
+    void theLastGateWaitsTooWhileTheFabricIsImpaired() {
+        String window = window("ncp-7|fab-7");
+
+        assertThat(ask(window, 90)).isEqualTo("GO: all is back, and no wave is left");
+        assertThat(ask(window, 125)).startsWith("WAIT: the fabric is impaired");
     }
 
     @Test
