@@ -46,14 +46,16 @@ final class ActionRoutes {
 
     record Windows(List<ListedWindow> windows) {}
 
+    private final ConsoleApi api;
     private final Store store;
     private final List<PlannedCable> plan;
     private final RequestGuard guard;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    ActionRoutes(Store store, List<PlannedCable> plan, RequestGuard guard) {
-        this.plan = plan;
-        this.store = store;
+    ActionRoutes(ConsoleApi api, RequestGuard guard) {
+        this.api = api;
+        this.plan = api.plan();
+        this.store = api.store();
         this.guard = guard;
     }
 
@@ -196,8 +198,10 @@ final class ActionRoutes {
         return Signature.of(body.text("by", "api"), Instant.now());
     }
 
-    private static Scope scope(Context request) {
-        return new Parameters(request).scope();
+    private Scope scope(Context request) {
+        Scope scope = new Parameters(request).scope();
+        api.requireKnown(scope);
+        return scope;
     }
 
     /** What the path names, or else 404. */

@@ -120,9 +120,19 @@ public final class ConsoleApi {
             throw new Refusal(429, "The console is busy with other requests");
         }
         try {
+            if (!route.name().equals("runs")) {
+                requireKnown(asked.scope());
+            }
             return route.handler().apply(asked);
         } finally {
             turns.release();
+        }
+    }
+
+    /** An empty list for a fabric or run that does not exist would read as "nothing is wrong". */
+    void requireKnown(Scope scope) {
+        if (!scope.equals(watched)) {
+            windowAt(store.run(scope), TimeRange.ALL.toNs());
         }
     }
 

@@ -115,7 +115,7 @@ public final class ConsoleServer implements AutoCloseable {
                     request.contentType(asset.type()).result(asset.bytes().newInput());
                 }));
         config.routes.after("/api/*", request -> api.count(request.statusCode()));
-        new ActionRoutes(api.store(), api.plan(), guard).addTo(config);
+        new ActionRoutes(api, guard).addTo(config);
         for (ConsoleApi.Route route : api.routes()) {
             config.routes.addHttpHandler(route.method(), "/api/v1/" + route.name(), request -> {
                 guard.checkHostAndOrigin(request);

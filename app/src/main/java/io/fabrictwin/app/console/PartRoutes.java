@@ -152,7 +152,9 @@ final class PartRoutes {
                     case "link", "port" -> counters.end(asked.end());
                     case "voq" -> counters.voq(asked.end().device(), asked.voq());
                     case "host" ->
-                        counters.host(HostDetail.reportedName(jobs(asked).hosts(), asked.name(), range));
+                        HostDetail.reportedNames(jobs(asked).hosts(), asked.name(), range).stream()
+                                .flatMap(name -> counters.host(name).stream())
+                                .toList();
                     default -> throw new BadInputException("of must be device, link, port, voq or host");
                 });
     }

@@ -229,7 +229,14 @@ class ActionRoutesTest {
     }
 
     private static List<ActionRoutes.Route> routes() {
-        return new ActionRoutes(SharedStore.store(), List.of(), new RequestGuard(settings(""))).routes();
+        return new ActionRoutes(
+                        new ConsoleApi(
+                                SharedStore.store(),
+                                Scope.live("default"),
+                                List.of(),
+                                MeterProvider.noop().get("test")),
+                        new RequestGuard(settings("")))
+                .routes();
     }
 
     private static ConsoleSettings settings(String yaml) {

@@ -204,6 +204,11 @@ class ConsoleApiTest {
         assertThat(send(console, "GET /api/v1/overview?fabric=x%27%20OR%201=1--")
                         .status())
                 .isEqualTo(404);
+        for (String route : List.of("incidents", "maintenance", "jobs")) {
+            assertThat(send(console, "GET " + path(route, "&run=lvie")).status())
+                    .as(route)
+                    .isEqualTo(404);
+        }
     }
 
     @Test

@@ -3,9 +3,11 @@ package io.fabrictwin.formats.hosts;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,20 @@ public final class HostNames {
         String same = whole.getOrDefault(wanted, whole.get(firstLabel(wanted)));
         Set<String> longer = byFirstLabel.getOrDefault(wanted, Set.of());
         return same == null && longer.size() == 1 ? longer.iterator().next() : same;
+    }
+
+    /** The same, and the host's other spellings, unless its first label is known in two domains. */
+    public List<String> findAll(String name) {
+        String found = find(name);
+        Set<String> alike = found == null ? Set.of() : byFirstLabel.getOrDefault(firstLabel(lower(found)), Set.of());
+        long domains = Stream.concat(Stream.of(name), alike.stream())
+                .map(HostNames::lower)
+                .filter(each -> !each.equals(firstLabel(each)))
+                .distinct()
+                .count();
+        return domains > 1
+                ? Stream.ofNullable(found).toList()
+                : alike.stream().sorted().toList();
     }
 
     private static String lower(String name) {

@@ -40,10 +40,10 @@ public record PortHost(String port, String host, HostPort.Source source, List<Ni
         if (place == null) {
             return null;
         }
-        String reported = new HostNames(table.reporting(range).keySet()).find(place.host());
-        List<HostSeries> all = reported == null
+        List<String> reported = new HostNames(table.reporting(range).keySet()).findAll(place.host());
+        List<HostSeries> all = reported.isEmpty()
                 ? List.of()
-                : table.series(Kind.NIC, List.of(reported), List.of(range.fromNs(), range.toNs()));
+                : table.series(Kind.NIC, reported, List.of(range.fromNs(), range.toNs()));
         List<HostSeries> own =
                 all.stream().filter(nic -> place.isNic(nic.names())).toList();
         return new PortHost(

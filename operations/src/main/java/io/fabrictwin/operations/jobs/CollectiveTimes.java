@@ -38,7 +38,10 @@ record CollectiveTimes(double ratio, List<Rank> stragglers) {
             double usualNs =
                     Math.min(series.value(Metric.DURATION_NS, baseline), series.last(Metric.DURATION_NS, baseline));
             Rank rank = new Rank(host, name[0], usualNs, nowNs.applyAsDouble(series));
-            if (!Double.isNaN(rank.extraNs())) {
+            // An exporter goes on serving the file that an earlier job left behind.
+            boolean frozen = rank.extraNs() == 0
+                    && series.value(Metric.DURATION_NS, baseline) == series.last(Metric.DURATION_NS, baseline);
+            if (!Double.isNaN(rank.extraNs()) && !frozen) {
                 byCollective
                         .computeIfAbsent(name[name.length - 1], unused -> new ArrayList<>())
                         .add(rank);

@@ -120,7 +120,9 @@ final class HostFindings {
                     weight * share(gpu, Metric.THROTTLED_NS, ns -> ns > usualNs + THROTTLED_SHARE * 1e9),
                     "GPU " + gpu.name() + " was throttled by heat or power for "
                             + Format.percent(Math.min(1, median(gpu, Metric.THROTTLED_NS) / 1e9)) + " of the time");
-            double xid = spans.changedTo(gpu, Metric.XID, 0);
+            // DCGM gives no XID until a GPU has had one.
+            boolean clean = Double.isNaN(spans.before(gpu, Metric.XID)) && spans.before(gpu, Metric.CLOCK_MHZ) >= 0;
+            double xid = spans.changedFrom(clean ? 0 : spans.before(gpu, Metric.XID), gpu, Metric.XID, 0);
             add(host, xid > 0 ? weight : 0, "GPU " + gpu.name() + " reported the error XID " + Format.number(xid));
         }));
     }

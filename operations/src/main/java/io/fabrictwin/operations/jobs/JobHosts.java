@@ -10,7 +10,6 @@ import io.fabrictwin.schemas.catalogue.Kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -34,8 +33,7 @@ final class JobHosts {
         ports = Set.copyOf(job.ports());
         reportedNames = new HostNames(reporting.keySet());
         job.hosts()
-                .forEach(host -> Optional.ofNullable(reportedNames.find(host))
-                        .ifPresent(reported -> byReportedName.put(reported, host)));
+                .forEach(host -> reportedNames.findAll(host).forEach(reported -> byReportedName.put(reported, host)));
     }
 
     /** The series of one kind, by the job's name for their host. */

@@ -88,7 +88,24 @@ final class JobJudge {
         TimeRange range = clip(job, asked);
         Throughput throughput =
                 Objects.requireNonNull(throughputs(List.of(job), range).get(job));
+        if (throughput.isQuiet() && range.fromNs() > job.startNs()) {
+            // It may have hung before all that was read.
+            return judge(job, new TimeRange(job.startNs(), range.toNs()));
+        }
         Throughput.Stretch stretch = throughput.worst(range);
+        // A long range is read in whole hours, and a job that hangs does so in the last, unfinished one.
+        if (range.toNs() - range.fromNs() > 2 * LOOK_BACK_NS
+                && throughput.hasBaseline()
+                && throughput.endNs() < range.toNs() - 2 * LAG_NS) {
+            Throughput.Stretch last = Objects.requireNonNull(
+                            throughputs(List.of(job), lastOf(range)).get(job))
+                    .worst(lastOf(range));
+            if (last != null
+                    && !last.routine()
+                    && (stretch == null || stretch.routine() || last.slowdown().until() == null)) {
+                return judge(job, lastOf(range));
+            }
+        }
         TimeRange concerned = new TimeRange(
                 stretch == null
                         ? range.fromNs()

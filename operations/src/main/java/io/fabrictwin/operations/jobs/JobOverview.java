@@ -60,7 +60,9 @@ public record JobOverview(Instant from, Instant to, List<Entry> jobs) {
         throughputs.forEach((job, throughput) -> {
             Throughput.Stretch worst = throughput.worst(judge.clip(job, range));
             seen.add(new Seen(
-                    job, throughput.hasBaseline(), worst == null || worst.routine() ? null : worst.slowdown()));
+                    job,
+                    throughput.covers(judge.clip(job, range)),
+                    worst == null || worst.routine() ? null : worst.slowdown()));
         });
         seen.sort(Comparator.comparingDouble((Seen each) -> each.slowdown == null ? 0 : -each.slowdown.lostShare())
                 .thenComparing(each -> each.job.endNs() != null)

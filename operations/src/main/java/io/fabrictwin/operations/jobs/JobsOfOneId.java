@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
  * another's verdict.
  */
 final class JobsOfOneId {
-    /** The states in which a job does not go back to the queue by itself. */
+    /** The states in which a job does not go back to the queue by itself. One that was deleted is left unknown. */
     private static final Pattern FINISHED =
-            Pattern.compile("(?i)(COMPLETED|CANCELLED|FAILED|TIMEOUT|OUT_OF_ME|DEADLINE).*");
+            Pattern.compile("(?i)(COMPLETED|CANCELLED|FAILED|TIMEOUT|OUT_OF_ME|DEADLINE|UNKNOWN).*");
 
     /** A finished job can be requeued by hand for some minutes, until the controller forgets it. */
     private static final Duration AFTER_FINISH = Duration.ofHours(1);

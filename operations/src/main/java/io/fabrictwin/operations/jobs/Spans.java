@@ -52,7 +52,14 @@ record Spans(List<Long> edgesNs, int baseline, int firstQuarter) {
 
     /** The last sample's value, where it differs from the one before the slowdown by more than a tolerance; otherwise NaN. */
     double changedTo(HostSeries series, Metric metric, double tolerance) {
-        double before = series.last(metric, baseline == 0 ? 0 : -1);
+        return changedFrom(before(series, metric), series, metric, tolerance);
+    }
+
+    double before(HostSeries series, Metric metric) {
+        return series.last(metric, baseline == 0 ? 0 : -1);
+    }
+
+    double changedFrom(double before, HostSeries series, Metric metric, double tolerance) {
         return Arrays.stream(known(QUARTERS + 1, span -> series.last(metric, span)))
                 .filter(value -> Math.abs(value - before) > tolerance)
                 .findFirst()

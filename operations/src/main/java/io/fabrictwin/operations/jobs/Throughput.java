@@ -6,8 +6,10 @@ import io.fabrictwin.analytics.store.client.TimeRange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's throughput over time, without its start-up and its wind-down. */
@@ -18,6 +20,7 @@ final class Throughput {
     private static final int LEAST_STEPS = 8;
     private static final int LEAST_CALM_STEPS = 3;
     private static final double LEAST_LOSS = 0.05;
+    private static final double LEAST_SEEN = 0.75;
     private static final double LEAST_LOST_NS = 2e9;
     private static final double SIGNIFICANT_DEVIATIONS = 4;
     /** Steps are merged until they vary by less, so that each holds whole iterations. */
@@ -42,6 +45,7 @@ final class Throughput {
     private final List<Step> steps;
     private final double noiseBps;
     private final double usualBps;
+    private final boolean quiet;
 
     Throughput(Allocation job, List<Step> all) {
         int first = 0;
@@ -49,6 +53,7 @@ final class Throughput {
         while (first < end && all.get(first).bps() < QUIET_BPS) {
             first++;
         }
+        quiet = first == end && end > 0;
         boolean completed = job.state().equalsIgnoreCase("COMPLETED");
         while (completed && end > first && all.get(end - 1).bps() < QUIET_BPS) {
             end--;
@@ -68,6 +73,24 @@ final class Throughput {
         return steps.size() >= LEAST_STEPS;
     }
 
+    /** Whether it was seen, and sent nothing. */
+    boolean isQuiet() {
+        return quiet;
+    }
+
+    /** When its last step ends; 0 where it has none. */
+    long endNs() {
+        return steps.isEmpty() ? 0 : steps.get(steps.size() - 1).toNs();
+    }
+
+    /** Whether a slowdown in the range would have shown. */
+    boolean covers(TimeRange range) {
+        double seenNs = part(within(range)).stream()
+                .mapToDouble(step -> (double) (step.toNs() - step.fromNs()))
+                .sum();
+        return hasBaseline() && seenNs >= LEAST_SEEN * (double) (range.toNs() - range.fromNs());
+    }
+
     /** The worst slowdown in the range, followed back to where it began. Null where there is none that stands out. */
     @Nullable
     Stretch worst(TimeRange range) {
@@ -76,6 +99,9 @@ final class Throughput {
         if (found == null) {
             return null;
         }
+        boolean routine = isRoutine(found);
+        Span longer = routine ? longerDip(asked, found) : null;
+        found = longer == null ? found : longer;
         double bps = mean(part(found));
         int from = found.from == asked.from ? onset(found.from, (usualBps + bps) / 2) : found.from;
         long sinceNs = steps.get(from).fromNs();
@@ -95,7 +121,7 @@ final class Throughput {
                 new TimeRange(sinceNs, untilNs),
                 baseline,
                 stepNs,
-                isRoutine(found));
+                longer == null ? routine : isRoutine(found));
     }
 
     /** Whether it was seen both inside and outside a time, and was no slower inside. */
@@ -141,6 +167,19 @@ final class Throughput {
             }
         }
         return found != null && usualBps >= QUIET_BPS && lostNs(found) >= LEAST_LOST_NS ? found : null;
+    }
+
+    /** Checkpoints are deep, and would hide a slowdown that is shallow and long. */
+    private @Nullable Span longerDip(Span among, Span routine) {
+        Span found = dip(among);
+        if (found == null || found.size() > 2 * routine.size() + 1) {
+            return found;
+        }
+        return Stream.of(new Span(among.from, found.from), new Span(found.to, among.to))
+                .filter(side -> side.size() > 2 * routine.size() + 1)
+                .flatMap(side -> Stream.ofNullable(longerDip(side, routine)))
+                .max(Comparator.comparingDouble(this::lostNs))
+                .orElse(null);
     }
 
     /** The steps next to a slowdown, on one side, up to any other dip. */

@@ -40,14 +40,14 @@ public record HostDetail(List<HostPort> cables, List<PortWindow> ports, List<Str
     }
 
     /** Its exporters may name it with its domain where the boxes do not, or the reverse. */
-    public static String reportedName(HostTable hosts, String host, TimeRange range) {
+    public static List<String> reportedNames(HostTable hosts, String host, TimeRange range) {
         return Stream.of(range.toNs(), range.fromNs() + RECENT_NS)
                 .map(endNs -> new HostNames(hosts.reporting(new TimeRange(endNs - RECENT_NS, endNs))
                                 .keySet())
-                        .find(host))
-                .filter(Objects::nonNull)
+                        .findAll(host))
+                .filter(names -> !names.isEmpty())
                 .findFirst()
-                .orElse(host);
+                .orElse(List.of(host));
     }
 
     private static List<Endpoint> ends(List<HostPort> cables) {

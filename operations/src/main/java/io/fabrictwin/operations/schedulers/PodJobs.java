@@ -54,8 +54,9 @@ final class PodJobs {
                 .filter(pod -> pod.usesGpus == usesGpus && !pod.node.isEmpty() && isPlausible(pod.start))
                 .toList();
         boolean runs = !workers.stream().allMatch(Pod::isOver);
-        List<Pod> pods =
-                workers.stream().filter(pod -> !(runs && pod.hasFailed())).toList();
+        List<Pod> pods = workers.stream()
+                .filter(pod -> !(pod.hasFailed() && (runs || wasReplaced(pod, workers))))
+                .toList();
         return pods.stream()
                 .map(pod -> Objects.requireNonNull(pod.start))
                 .max(Comparator.naturalOrder())
@@ -76,6 +77,14 @@ final class PodJobs {
                                 .distinct()
                                 .sorted(NameOrder::compare)
                                 .toList()));
+    }
+
+    private static boolean wasReplaced(Pod failed, List<Pod> workers) {
+        Instant end = failed.end;
+        return end != null
+                && workers.stream()
+                        .anyMatch(pod -> !pod.equals(failed)
+                                && !Objects.requireNonNull(pod.start).isBefore(end));
     }
 
     private static boolean isPlausible(@Nullable Instant time) {

@@ -20,6 +20,7 @@ class JobsOfOneIdTest {
             bob, train, REQUEUED,       PT2M,    2
             ana, old,   COMPLETED,      PT2M,    2
             ana, train, COMPLETED,      PT5H,    2
+            ana, train, UNKNOWN,        P20D,    2
             ana, train, CANCELLED by 7, P2D,     2
             ana, train, COMPLETED,      -PT1M,   2
             ana, train, REQUEUED,       P400D,   2

@@ -38,6 +38,16 @@ class ThroughputTest {
     }
 
     @Test
+    void checkpointsDoNotHideASlowdownThatIsShallowAndLong() {
+        Throughput.Stretch found = Objects.requireNonNull(
+                worst(step -> step % 120 >= 10 && step % 120 < 22 ? 0 : step >= 160 && step < 230 ? 0.85 : 1, 0));
+
+        assertThat(found.routine()).isFalse();
+        assertThat(found.slowdown().since().getEpochSecond()).isBetween(1580L, 1620L);
+        assertThat(found.slowdown().lostShare()).isBetween(0.13, 0.17);
+    }
+
+    @Test
     void iterationsThatSpanSeveralWindowsAreJudgedWhole() {
         assertThat(worst(step -> step % 5 == 0 ? 5 : 0.01, 0)).isNull();
         assertThat(Objects.requireNonNull(worst(step -> step % (step < 200 ? 3 : 6) == 0 ? 3 : 0.01, 200))

@@ -42,6 +42,20 @@ class PodJobsTest {
     }
 
     @Test
+    void aJobThatSucceedsAfterAPodWasReplacedHasCompletedWithoutThatPodsNode() throws IOException {
+        String failed = pod(KUBEFLOW, "gpu-2", 8, "Failed", 1)
+                .replace(minute(9).toString(), minute(3).toString());
+
+        assertThat(read("{\"items\": [" + failed + "," + pod(KUBEFLOW, "gpu-3", 8, "Succeeded", 5) + "]}")
+                        .jobs())
+                .containsExactly(
+                        new ScheduledJob("ml/llm", "llm", "ml", "COMPLETED", minute(5), minute(9), List.of("gpu-3")));
+        assertThat(read("{\"items\": [" + failed + "]}").jobs())
+                .extracting(ScheduledJob::state)
+                .containsExactly("FAILED");
+    }
+
+    @Test
     void kubeStateMetricsNeedsNoLabelsWhereAJobOwnsItsPods() throws IOException {
         JobListing listing = read("""
     # HELP kube_pod_info Information about pod.
