@@ -105,6 +105,10 @@ final class CablingCommand implements Callable<Integer> {
         if (files.isEmpty()) {
             try (OpenStore open = run.store.read()) {
                 StoredRun stored = run.select(open);
+                if (!draft && planFile == null && run.plan(stored).isEmpty()) {
+                    throw new BadInputException("the config's plan is not that of fabric "
+                            + Text.quote(stored.scope().fabric()) + ": give --plan");
+                }
                 storedHostMap = open.store().hosts(stored.scope()).map().stream()
                         .map(row -> CablingPlan.toHost(
                                 Objects.requireNonNull(Endpoint.parse(row.port())),

@@ -84,8 +84,7 @@ final class IncidentsCommand implements Callable<Integer> {
             }
             long atNs = range.momentNs();
             Freshness freshness = Freshness.of(stored.latestFabric(TimeRange.until(atNs)), atNs);
-            CableAdviser cables =
-                    new CableAdviser(stored, run.store.config().settings().plan());
+            CableAdviser cables = new CableAdviser(stored, run.plan(stored));
             Answer answer = new Answer(
                     stored.scope().fabric(),
                     stored.scope().run(),

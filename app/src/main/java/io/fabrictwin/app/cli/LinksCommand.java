@@ -54,12 +54,11 @@ final class LinksCommand implements Callable<Integer> {
         if (limit < 1) {
             throw new BadInputException("--limit must be 1 or more");
         }
-        List<PlannedCable> plan = planFile != null
-                ? CablingPlan.read(planFile)
-                : run.store.config().settings().plan();
+        List<PlannedCable> given = planFile == null ? null : CablingPlan.read(planFile);
         try (OpenStore open = run.store.read()) {
             StoredRun stored = run.select(open);
-            CableRanking all = CableRanking.of(stored, range.of(stored), range.momentNs(), plan);
+            CableRanking all = CableRanking.of(
+                    stored, range.of(stored), range.momentNs(), given != null ? given : run.plan(stored));
             CableRanking worst = all.worst(limit);
             output.print(worst, out -> print(worst, all.cables().size(), out));
         }

@@ -73,12 +73,7 @@ final class ReportCommand implements Runnable {
             if (range.last == null && range.from == null) {
                 range.last = PeriodReport.USUAL_RANGE;
             }
-            return PeriodReport.read(
-                    open.store(),
-                    stored.scope(),
-                    range.of(stored),
-                    run.store.config().settings().plan(),
-                    Instant.now());
+            return PeriodReport.read(open.store(), stored.scope(), range.of(stored), run.plan(stored), Instant.now());
         }
     }
 }

@@ -2,6 +2,7 @@ package io.fabrictwin.app.cli;
 
 import io.fabrictwin.analytics.store.read.StoredRun;
 import io.fabrictwin.app.storage.OpenStore;
+import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Nearest;
 import io.fabrictwin.schemas.input.Text;
@@ -32,6 +33,13 @@ final class RunOptions {
             description = "The run. Default: live, or else the newest demo or import.")
     @Nullable
     String run;
+
+    /** The config's cabling plan, unless the run is another fabric's, whose parts may have the same names. */
+    List<PlannedCable> plan(StoredRun stored) {
+        return stored.scope().fabric().equals(store.config().fabric())
+                ? store.config().settings().plan()
+                : List.of();
+    }
 
     StoredRun select(OpenStore open) {
         List<Scope> all = open.store().runs();

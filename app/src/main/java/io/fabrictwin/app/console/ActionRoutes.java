@@ -17,7 +17,6 @@ import io.fabrictwin.operations.report.PeriodReport;
 import io.fabrictwin.operations.report.Report;
 import io.fabrictwin.operations.upgrade.Gate;
 import io.fabrictwin.operations.upgrade.GateAnswer;
-import io.fabrictwin.schemas.fabric.PlannedCable;
 import io.fabrictwin.schemas.input.BadInputException;
 import io.fabrictwin.schemas.input.Quantities;
 import io.fabrictwin.schemas.telemetry.Scope;
@@ -48,13 +47,11 @@ final class ActionRoutes {
 
     private final ConsoleApi api;
     private final Store store;
-    private final List<PlannedCable> plan;
     private final RequestGuard guard;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
     ActionRoutes(ConsoleApi api, RequestGuard guard) {
         this.api = api;
-        this.plan = api.plan();
         this.store = api.store();
         this.guard = guard;
     }
@@ -126,7 +123,7 @@ final class ActionRoutes {
         Report report = asked.has("incident")
                 ? IncidentReport.read(
                         store, scope, found(asked.text("incident", ""), new IncidentActions(store, scope)::find))
-                : PeriodReport.read(store, scope, reported(asked, scope), plan, Instant.now());
+                : PeriodReport.read(store, scope, reported(asked, scope), api.plan(scope), Instant.now());
         return format.equals("json") ? report : report.page();
     }
 

@@ -93,8 +93,9 @@ public final class ConsoleApi {
         return store;
     }
 
-    List<PlannedCable> plan() {
-        return plan;
+    /** Another fabric's parts may have the same names. */
+    List<PlannedCable> plan(Scope scope) {
+        return scope.fabric().equals(watched.fabric()) ? plan : List.of();
     }
 
     List<Route> routes() {
@@ -105,7 +106,7 @@ public final class ConsoleApi {
                                 new Route(HandlerType.GET, "latency", this::latency),
                                 new Route(HandlerType.GET, "incidents", this::incidents),
                                 new Route(HandlerType.GET, "incident", this::incident)),
-                        new PartRoutes(store, hosts, plan).routes(),
+                        new PartRoutes(store, hosts, this::plan).routes(),
                         new WhatIfRoutes(store).routes())
                 .flatMap(List::stream)
                 .toList();

@@ -53,12 +53,12 @@ final class PartRoutes {
 
     private final Store store;
     private final RecentHostPorts hosts;
-    private final List<PlannedCable> plan;
+    private final Function<Scope, List<PlannedCable>> plan;
 
     /** Every zoom, and every open page, asks for the same window. */
     private volatile @Nullable KeptMatrix kept;
 
-    PartRoutes(Store store, RecentHostPorts hosts, List<PlannedCable> plan) {
+    PartRoutes(Store store, RecentHostPorts hosts, Function<Scope, List<PlannedCable>> plan) {
         this.hosts = hosts;
         this.plan = plan;
         this.store = store;
@@ -89,7 +89,10 @@ final class PartRoutes {
                 get(
                         "cables",
                         asked -> CableRanking.of(
-                                        run(asked), asked.range(USUAL_RANGE, LONGEST_HISTORY), asked.atNs(), plan)
+                                        run(asked),
+                                        asked.range(USUAL_RANGE, LONGEST_HISTORY),
+                                        asked.atNs(),
+                                        plan.apply(asked.scope()))
                                 .worst(MAX_CABLES)),
                 get(
                         "jobs",

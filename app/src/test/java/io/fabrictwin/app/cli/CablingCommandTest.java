@@ -38,6 +38,14 @@ class CablingCommandTest {
     }
 
     @Test
+    void theConfigsPlanIsNotHeldAgainstAnotherFabric() throws IOException {
+        PlayedScenario fabric = new PlayedScenario("telemetry: {period: 1s}", 100).playUntil(3);
+        Path config = Files.writeString(folder.resolve("fabric.yaml"), "{fabric: other, cabling-plan: plan.csv}");
+
+        assertThat(Ran.on(fabric.scope, "cabling", "--config", config).err()).contains("is not that of fabric");
+    }
+
+    @Test
     void aSwapIsOneFindingAndOneMiscabledIncident() throws IOException {
         Path swapped = recording("""
                 fabric:

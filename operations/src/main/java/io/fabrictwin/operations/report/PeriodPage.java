@@ -146,7 +146,7 @@ final class PeriodPage {
         return new Section("What changed")
                 .paragraph(
                         report.changes().isEmpty()
-                                ? "No box reported a change of cabling, speed or optics, and none was added."
+                                ? "No box was added, and none reported a change to a cable, speed or optic that it had."
                                 : "")
                 .paragraph(
                         report.changes().size() == PeriodReport.MOST_CHANGES

@@ -95,7 +95,10 @@ public final class CablingCheck {
             findings.addAll(uneven(live, partlyUnseen));
         }
         findings.sort(Comparator.comparing(CablingFinding::kind).thenComparing(CablingFinding::subject));
-        return new Outcome(plan.size() - passedOver, correct, resolved.outside(), findings);
+        // Cables that need not be there prove nothing of a plan that matches no other.
+        return plan.stream().allMatch(cable -> cable.listing() == PlannedCable.Listing.OPTIONAL)
+                ? new Outcome(0, 0, resolved.outside(), findings)
+                : new Outcome(plan.size() - passedOver, correct, resolved.outside(), findings);
     }
 
     /** Null for a cable that is correct. */

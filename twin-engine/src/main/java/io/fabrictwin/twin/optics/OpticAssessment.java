@@ -110,6 +110,7 @@ final class OpticAssessment {
         boolean faintIsOff =
                 measure.isLight() && (use != Use.UP || lanes.values().stream().anyMatch(lane -> wasLit(lane, measure)));
         OpticLevel.Builder worst = null;
+        OpticLevel.Builder darkened = null;
         for (Map.Entry<Integer, Lane> lane : lanes.entrySet()) {
             LaneLevel level = lane.getValue().levels.get(measure);
             if (level != null && nowNs - level.readNs() <= STALE_NS) {
@@ -121,9 +122,19 @@ final class OpticAssessment {
                     judged.setLane(lane.getKey());
                 }
                 worst = worst == null || isWorse(judged, worst, measure) ? judged : worst;
+                if (measure.isLight()
+                        && judged.getState() == OpticLevel.State.OFF
+                        && wasLit(lane.getValue(), measure)) {
+                    darkened = judged;
+                }
             }
         }
-        return Optional.ofNullable(worst).map(OpticLevel.Builder::build);
+        // A lane that has lost its light is worse than those that are well.
+        return Optional.ofNullable(
+                        darkened != null && worst != null && worst.getState() == OpticLevel.State.NORMAL
+                                ? darkened
+                                : worst)
+                .map(OpticLevel.Builder::build);
     }
 
     private OpticLevel.Builder judge(Lane lane, Measure measure, LaneLevel level) {

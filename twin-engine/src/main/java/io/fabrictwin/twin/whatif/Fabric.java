@@ -57,6 +57,10 @@ final class Fabric {
         pods.addElements(changes.addElements(), devices, cables);
         for (Changes.LinkSpeed speed : changes.linkSpeeds()) {
             Predicate<Cable> touched = touches(speed.part(), true);
+            if (speed.part().contains("|") && wiring.cables().stream().noneMatch(touched)) {
+                throw new BadInputException(
+                        Text.quote(speed.part()) + " is a port to a host; only a fabric link's speed can be changed");
+            }
             cables.replaceAll(cable -> touched.test(cable) ? new Cable(cable.a(), cable.b(), speed.bps()) : cable);
         }
         Set<String> out = new HashSet<>(removed);

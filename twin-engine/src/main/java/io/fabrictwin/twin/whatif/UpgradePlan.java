@@ -7,7 +7,7 @@ import java.util.List;
  * Elements grouped so that each group can be drained at once, while all the others work.
  *
  * @param verdict {@code safe} where every element is in a wave, and else that of the worst one that is not
- * @param blocked the elements that are not safe to drain even alone
+ * @param blocked the boxes that are not safe to drain even alone
  */
 public record UpgradePlan(Verdict verdict, List<Wave> waves, List<Answer.Failure> blocked, List<String> doubts) {
 

@@ -38,6 +38,18 @@ class CablingCheckTest {
     }
 
     @Test
+    void optionalCablesDoNotVouchForAnInventoryOfAnotherSite() {
+        List<PlannedCable> listed = List.of(
+                listed(cable("m|1", "n|1"), PlannedCable.Listing.INVENTORY),
+                listed(PLAN.get(0), PlannedCable.Listing.OPTIONAL));
+
+        CablingCheck.Outcome outcome = CablingCheck.check(listed, seen(PLAN));
+
+        assertThat(outcome.planned()).isZero();
+        assertThat(outcome.outside()).isEqualTo(1);
+    }
+
+    @Test
     void aCableToTheWrongElementAlsoMakesPairsUneven() {
         CablingCheck.Outcome outcome = check(cable("a|1", "y|9"), PLAN.get(1), PLAN.get(2), PLAN.get(3));
 
@@ -166,6 +178,10 @@ class CablingCheckTest {
 
     private static CablingCheck.Outcome check(Cable... live) {
         return check(PLAN, seen(List.of(live)));
+    }
+
+    private static PlannedCable listed(Cable cable, PlannedCable.Listing listing) {
+        return new PlannedCable(PlannedCable.End.of(cable.a()), PlannedCable.End.of(cable.b()), 0, "", listing);
     }
 
     private static SeenWiring seen(List<Cable> live) {

@@ -100,6 +100,17 @@ class DeviceOpticsTest {
     }
 
     @Test
+    void aLaneThatLosesItsLightStandsForTheOptic() {
+        Box box = new Box();
+        for (double dbm : new double[] {-2, -2, -2, -40, -40}) {
+            box.put("p|2", Metric.RX_POWER_DBM, dbm).rx(-2);
+        }
+
+        assertThat(box.last().getRxDbm().getLane()).isEqualTo(2);
+        assertThat(Repair.of(new Repair.End(NEAR, box.last()), null).reason()).isEqualTo("no light arrives");
+    }
+
+    @Test
     void aWeekOfNoiseDailySwingsAndBadReadsIsNoFault() {
         Box box = new Box();
         SplittableRandom random = new SplittableRandom(1);

@@ -277,12 +277,35 @@ class WhatIfTest {
     }
 
     @Test
+    void theChipsOfOneBoxAreUpgradedTogether() {
+        SteppedFabric fabric = run(0, Traffic.ring(Traffic.ports(0, 32, 2), 2, 2e7));
+        List<Telemetry> records = fabric.telemetry((kind, metric) -> true).stream()
+                .map(record -> record instanceof Frame frame
+                        ? frame.with(frame.readings(Kind.LINK)
+                                .withTexts(
+                                        Metric.PEER,
+                                        row -> frame.readings(Kind.LINK)
+                                                .text(row, Metric.PEER)
+                                                .replaceFirst("ncf-([012])", "sup/asic$1")))
+                        : record)
+                .toList();
+
+        UpgradePlan plan = new WhatIf(read(fabric, records)).planUpgrade(Changes.NONE);
+
+        assertThat(plan.blocked()).extracting(Answer.Failure::part).containsExactly("sup");
+        assertThat(plan.waves()).extracting(UpgradePlan.Wave::elements).containsExactly(List.of("ncf-3"));
+    }
+
+    @Test
     void anUnknownPartIsRefusedWithTheNearestNames() {
         WhatIf whatIf = ask(HEALTHY);
 
         assertThatThrownBy(() -> whatIf.answer(fail("ncf1")))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("'ncf-1'");
+        List<Changes.LinkSpeed> ofPort = List.of(Changes.LinkSpeed.parse("ncp-2|eth-0=10G"));
+        assertThatThrownBy(() -> whatIf.answer(new Changes(List.of(), List.of(), List.of(), 0, ofPort, 1)))
+                .hasMessageContaining("is a port to a host");
         assertThatThrownBy(() -> whatIf.answer(fail("ncp-2|fab0"))).hasMessageContaining("'ncp-2|fab-0'");
     }
 
