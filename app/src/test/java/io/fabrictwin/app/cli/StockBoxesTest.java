@@ -119,6 +119,7 @@ class StockBoxesTest {
 
             await(() -> voqs.size() >= 4608 * 8 && portSamples.get() >= 2);
             assertThat(voqs).hasSize(4608 * 8);
+            await(() -> fabric.openSubscriptions("ncp-0") >= 4);
             assertThat(fabric.openSubscriptions("ncp-0"))
                     .as("the table is polled in two parts")
                     .isEqualTo(4);
@@ -132,7 +133,7 @@ class StockBoxesTest {
         try (ServedFabric fabric =
                 serve("fabric: {leaves: 2, elements: 16}", Dialect.SONIC, new Layout(1, 16, false))) {
             String config =
-                    "{sample-interval: 1s, insecure: true, targets: {a: &box {address: '%s'}, b: *box, c: *box}}"
+                    "{sample-interval: 1s, timeout: 2m, insecure: true, targets: {a: &box {address: '%s'}, b: *box, c: *box}}"
                             .formatted(fabric.devices().get(2).gnmi());
             try (Collector collector = new Collector(settings(config), record -> {
                 if (record instanceof TargetStatus status && status.state() == TargetStatus.State.SYNCED) {

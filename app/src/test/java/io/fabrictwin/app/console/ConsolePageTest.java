@@ -6,13 +6,13 @@ import io.fabrictwin.analytics.testing.PlayedScenario;
 import io.fabrictwin.analytics.testing.SharedStore;
 import io.fabrictwin.analytics.testing.Waiting;
 import io.fabrictwin.app.cli.Ran;
+import io.fabrictwin.embedded.FreePort;
 import io.fabrictwin.formats.yaml.YamlFile;
 import io.fabrictwin.schemas.incidents.IncidentType;
 import io.fabrictwin.schemas.telemetry.Scope;
 import io.fabrictwin.schemas.wire.results.IncidentKind;
 import io.opentelemetry.api.metrics.MeterProvider;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +68,9 @@ class ConsolePageTest {
             browser.press(Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ARROW_RIGHT, Keys.ENTER);
             browser.awaitText("h1", "ncf-1|fab-6 ↔ ncp-3|fab-2");
             browser.awaitText(card("Counters of ncp-3|fab-2") + " .alarming", "+2");
-            assertThat(browser.text(card("Both ends") + " .badge")).isEqualTo("Down\nDown");
+            Waiting.await(
+                    "both ends down",
+                    () -> browser.text(card("Both ends") + " .badge").equals("Down\nDown"));
             shows("link", "State: ncp-3|fab-2", "Errors received: ncf-1|fab-6", "flaps");
 
             browser.choose("ncp-3");
@@ -103,7 +105,7 @@ class ConsolePageTest {
             browser.type("[aria-label=Filter]", "ncp");
             browser.awaitText("main tbody tr:first-child", "ncp-3");
             shows("devices");
-            assertThat(browser.count("main tbody tr")).isEqualTo(8);
+            Waiting.await("the eight leaves", () -> browser.count("main tbody tr") == 8);
 
             browser.choose("Targets");
             browser.awaitText("main tbody tr:first-child", "connection refused");
@@ -316,9 +318,8 @@ class ConsolePageTest {
                     PlayedScenario.BUSY_RING.replace("size:", "ranks: 8, size:").replace("1s}", "10s}");
             new PlayedScenario(first, light, 200).playUntil(500);
             new PlayedScenario(second, light, 20).playUntil(400);
-            int port;
-            try (ConsoleServer console = serve(first, 0, "")) {
-                port = URI.create(console.url()).getPort();
+            int port = FreePort.find();
+            try (ConsoleServer console = serve(first, port, "")) {
                 browser.open(console.url() + "what-if?drain=ncf-0");
                 browser.awaitText("#answer .verdict", "Safe");
                 browser.awaitText("#age", "Live");

@@ -25,10 +25,10 @@ class DemoTest {
 
     @Test
     @Order(1)
-    void aMinuteReportsTheScriptedLinkAndElement() throws Exception {
+    void itReportsTheScriptedLinkAndElement() throws Exception {
         JsonNode report;
         try (Launched demo = Launched.in(
-                folder, "demo", "--dialect", "native", "--duration", "60s", "--json", "--data-dir", data())) {
+                folder, "demo", "--dialect", "native", "--duration", "80s", "--json", "--data-dir", data())) {
             demo.awaitOutput("closed device_down");
             assertThat(peakResidentBytes(demo.process())).isLessThan(4L << 30);
             Outcome outcome = demo.finish();
@@ -58,7 +58,7 @@ class DemoTest {
                         .get(0))
                 .as("it kept up: a window for each sample, with every device that was alive")
                 .asInt()
-                .isGreaterThanOrEqualTo(29);
+                .isGreaterThanOrEqualTo(39);
     }
 
     @Test

@@ -144,9 +144,11 @@ class DeployTest {
                 () -> !site.query(
                                 "SELECT 1 FROM fabric_windows WHERE OURS AND health = 'healthy' AND devices_reporting = 12")
                         .isEmpty());
-        assertThat(site.query(
-                        "SELECT uniqExact(collector), uniqExact(collector, device) FROM target_statuses WHERE OURS"))
-                .containsExactly(collectors + "\t12");
+        Waiting.await(
+                "each device's status, from one collector",
+                () -> site.query(
+                                "SELECT uniqExact(collector), uniqExact(collector, device) FROM target_statuses WHERE OURS")
+                        .equals(List.of(collectors + "\t12")));
         assertThat(folder.resolve("unused"))
                 .as("a container's file system is read-only")
                 .doesNotExist();

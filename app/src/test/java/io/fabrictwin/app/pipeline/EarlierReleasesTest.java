@@ -64,6 +64,7 @@ class EarlierReleasesTest {
                         publisher.put(record);
                     }
                 }
+                publisher.flush();
             }
             assertIsWhole(pipeline);
         }

@@ -27,6 +27,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -66,9 +67,12 @@ class AlertsTest {
                 await("the alert", () -> !onCall.lines().isEmpty());
                 fabric.playUntil(32);
                 await("its resolution", () -> onCall.lines().size() > 1);
-                await(
-                        "the heartbeat",
-                        () -> alertmanager.get("/api/v2/alerts").toString().contains("FabricTwinHeartbeat"));
+                await("the heartbeat", () -> {
+                    // It is sent only while the data is fresh.
+                    fabric.playUntil(
+                            (int) Duration.between(fabric.start, Instant.now()).toSeconds());
+                    return alertmanager.get("/api/v2/alerts").toString().contains("FabricTwinHeartbeat");
+                });
             }
 
             assertThat(onCall.lines())

@@ -34,6 +34,7 @@ class StoreSinkTest {
             try (TelemetryPublisher publisher =
                     TelemetryPublisher.start(cluster, RunKey.live(scope.fabric()), FabricSettings.DEFAULT)) {
                 publisher.put(Tick.regular("c", 1_000_000_000L, 1_000_000_000L));
+                publisher.flush();
             }
             try (StoreSink refused = StoreSink.start(cluster, readOnly)) {
                 Waiting.await("a refusal", () -> refused.counts().failedInserts() > 0);

@@ -176,6 +176,7 @@ class TwinStreamsTest {
                 publisher.flush();
             }
             publisher.put(new Tick("ahead", nowNs + windowNs, windowNs, Tick.Type.END));
+            publisher.flush();
         }
         analytics.drain();
         assertThat(run.totals(TimeRange.since(backNs)).values()).isGreaterThanOrEqualTo(3);
