@@ -251,7 +251,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- On few cores, the optimising compiler costs a test run more than it gives back. Without it, the code cache
-               shrinks to 48 MB, which the linters and brokers outgrow. -->
+               shrinks to 48 MB, which a long run can outgrow. -->
           <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --enable-native-access=ALL-UNNAMED -Djava.io.tmpdir=${test.folder}</argLine>
           <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
