@@ -232,30 +232,10 @@ public final class EntityTable {
         }
     }
 
-    /**
-     * A frame does not name its protocol, but each protocol gives its own set of counters. One byte stands for those in the
-     * frame, and one for those that share this one's stamp: within a protocol either may vary, but hardly both.
-     */
-    private short source(Readings readings, Metric counter) {
-        int row = 0;
-        while (row < readings.rows() - 1 && !readings.has(row, counter)) {
-            row++;
-        }
-        int inFrame = 0;
-        int inRow = 0;
-        for (Metric metric : numeric) {
-            if (metric.type() == Metric.Type.COUNTER && readings.has(metric)) {
-                inFrame = (31 * inFrame + metric.id()) % 251;
-                inRow = readings.has(row, metric) ? (31 * inRow + metric.id()) % 251 : inRow;
-            }
-        }
-        return (short) (inFrame << Byte.SIZE | inRow);
-    }
-
     private void add(Readings readings, Metric metric, int[] own, Sampling at) {
         MetricColumn track = track(metric);
         boolean counter = metric.type() == Metric.Type.COUNTER;
-        short source = counter ? source(readings, metric) : 0;
+        short source = counter ? CounterSource.of(readings, metric, numeric) : 0;
         boolean differs = false;
         countedNs = counter ? Math.max(countedNs, at.arrivalNs()) : countedNs;
         for (int i = 0; i < own.length; i++) {

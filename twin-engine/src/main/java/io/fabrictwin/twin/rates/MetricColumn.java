@@ -106,7 +106,7 @@ final class MetricColumn {
         }
         long waitedNs = at.arrivalNs() - arrivalsNs[row];
         long stepNs = timeNs - timesNs[row];
-        boolean sameSource = (byte) source == (byte) sources[row] || source >> Byte.SIZE == sources[row] >> Byte.SIZE;
+        boolean sameSource = CounterSource.areSame(source, sources[row]);
         boolean sameClock = sameSource || Math.abs(stepNs - waitedNs) < CLOCK_PERIODS * at.periodNs();
         boolean takesOver = !isRecent(row, at, sameClock ? DUE_PERIODS : OVERDUE_PERIODS);
         if (waitedNs < 0 || (!sameSource && !takesOver)) {
